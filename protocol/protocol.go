@@ -15,7 +15,7 @@
 //     never change one after sending it.
 //  3. Give a verdict once, and keep answering messages after it.
 //
-// A driver is given one value of the struct, and every node begins as a shallow copy of
+// A driver is given a pointer to one such struct, and every node begins as a shallow copy of
 // it. Slices and maps that a node changes are therefore made in Start.
 package protocol
 
