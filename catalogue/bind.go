@@ -1,0 +1,40 @@
+package catalogue
+
+import (
+	"context"
+
+	"github.com/primus-election/primus/election"
+	"github.com/primus-election/primus/protocol"
+	"github.com/primus-election/primus/sim"
+	"github.com/primus-election/primus/topology"
+)
+
+// Drivers runs one algorithm on each driver. It does not ask whether the algorithm's
+// assumptions hold.
+type Drivers interface {
+	// Simulate is [sim.Run].
+	Simulate(ctx context.Context, setup election.Setup, options sim.Options) (election.Result, error)
+	// Stepper is [sim.NewStepper].
+	Stepper(setup election.Setup, options sim.Options) (*sim.Stepper, error)
+}
+
+// Bind returns the drivers of an algorithm whose nodes all begin as one value.
+func Bind[S, M any, P protocol.Machine[S, M]](algorithm P) Drivers {
+	return BindTo[S, M, P](func(*topology.Network) P { return algorithm })
+}
+
+// BindTo returns the drivers of an algorithm whose nodes know something of the network,
+// such as its size.
+func BindTo[S, M any, P protocol.Machine[S, M]](algorithm func(*topology.Network) P) Drivers {
+	return bound[S, M, P](algorithm)
+}
+
+type bound[S, M any, P protocol.Machine[S, M]] func(*topology.Network) P
+
+func (b bound[S, M, P]) Simulate(ctx context.Context, setup election.Setup, options sim.Options) (election.Result, error) {
+	return sim.Run[S, M, P](ctx, b(setup.Network), setup, options)
+}
+
+func (b bound[S, M, P]) Stepper(setup election.Setup, options sim.Options) (*sim.Stepper, error) {
+	return sim.NewStepper[S, M, P](b(setup.Network), setup, options)
+}
