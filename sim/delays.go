@@ -40,8 +40,12 @@ func (d *delays) draw() uint16 {
 	return uint16(d.state>>60) + 1
 }
 
-// inOrder lengthens the delay of a message sent now so that it overtakes none on its link.
+// inOrder lengthens the delay of a message sent now so that it overtakes none on the link to
+// a node's port, unless links may reorder.
 func (d *delays) inOrder(delay uint16, now int64, node, port int32) uint16 {
+	if len(d.arrivals) == 0 {
+		return delay
+	}
 	slot := &d.arrivals[(uint32(port)*d.stride+uint32(node))&uint32(len(d.arrivals)-1)]
 	ahead := *slot - uint16(now)
 	if ahead > maxDelay {

@@ -83,7 +83,7 @@ func (r *run[S, M, P]) post() {
 	sends := r.out.Driver.Sends
 	r.out.Driver.Sends = sends[:0]
 	r.count(sends)
-	c, network, now := &r.calendar, r.setup.Network, r.now
+	network := r.setup.Network
 	for i := range sends {
 		send := &sends[i]
 		peer, port := network.Peer(int(send.Node), int(send.Port))
@@ -91,14 +91,14 @@ func (r *run[S, M, P]) post() {
 			r.err = r.setup.NoSuchPort(int(send.Node), send.Port)
 			return
 		}
-		day := uint(now+r.delay(send.Node, send.Port)) % days
-		if len(c.open[day]) == cap(c.open[day]) {
-			c.grow(day)
-		}
-		c.open[day] = append(c.open[day], protocol.Send[M]{Node: int32(peer), Port: protocol.Port(port), Msg: send.Msg})
-		c.busy |= 1 << day
+		send.Node, send.Port = int32(peer), protocol.Port(port)
 	}
-	if r.sent-r.looked >= 1<<12 {
+	if r.options.Schedule == Unit {
+		r.calendar.addAll(r.now+1, sends)
+	} else {
+		r.calendar.scatter(r.now, sends, &r.delays)
+	}
+	if r.err == nil && r.sent-r.looked >= 1<<12 {
 		r.lookAtLimits()
 	}
 }

@@ -159,7 +159,10 @@ func (s *Stepper) post(m *Message) bool {
 		return false
 	}
 	m.Number, m.To, m.ToPort = s.messages, to, protocol.Port(port)
-	m.Sent, m.Due = s.now, s.now+s.delay(int32(m.From), m.FromPort)
+	m.Sent, m.Due = s.now, s.now+1
+	if s.options.Schedule != Unit {
+		m.Due = s.now + int64(s.delays.inOrder(s.delays.draw(), s.now, int32(to), int32(port)))
+	}
 	s.messages++
 	box := inbox{to, m.ToPort}
 	s.inboxes[box] = append(s.inboxes[box], m)

@@ -87,17 +87,6 @@ func (w *world[S, M, P]) finish() (election.Result, error) {
 
 func (w *world[S, M, P]) state(node int) any { return &w.nodes[node] }
 
-// delay returns how many ticks a message takes that is sent now.
-func (b *books) delay(node int32, port protocol.Port) int64 {
-	switch b.options.Schedule {
-	case Random:
-		return int64(b.delays.inOrder(b.delays.draw(), b.now, node, int32(port)))
-	case Unordered:
-		return int64(b.delays.draw())
-	}
-	return 1
-}
-
 // endless returns an error once the run has passed its limit of messages: what went wrong
 // first, if anything did, and otherwise that it does not end.
 func (b *books) endless() error {

@@ -1,0 +1,8 @@
+package measure
+
+import (
+	"os"
+	"syscall"
+)
+
+func peakBytes(state *os.ProcessState) int64 { return state.SysUsage().(*syscall.Rusage).Maxrss << 10 }
