@@ -102,6 +102,8 @@ func (r *runner) lead(ctx context.Context, grant *Grant) (again bool, err error)
 	defer stop(nil)
 	defer context.AfterFunc(grant.ctx, func() { stop(context.Cause(grant.ctx)) })()
 	defer r.health.whenFailing(grant.Yield)()
+	// After a panic nobody vouches for the work, so the term is left to run out.
+	defer grant.Lose("the work panicked")
 
 	// A term can be all but over on arrival, if the process was frozen as it won.
 	if term.Remaining() <= term.StopMargin() {
