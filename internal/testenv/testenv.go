@@ -4,8 +4,7 @@ package testenv
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -29,10 +28,13 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Root returns the folder of the module.
+// Root returns the folder of the product's module, also when called from bench.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/primus-election/primus").Output()
+	if err != nil {
+		panic("testenv: not run from within the module: " + err.Error())
+	}
+	return strings.TrimSpace(string(dir))
 }
 
 // Topologies returns the folder of real network files that PRIMUS_TEST_TOPOLOGIES names.

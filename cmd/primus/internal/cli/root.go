@@ -29,7 +29,7 @@ func register(command func() *cobra.Command) { commands = append(commands, comma
 
 // Main runs one command line and returns its exit status.
 func Main(args []string) int {
-	root := newRoot()
+	root := Root()
 	root.SetArgs(args)
 	// Whatever cobra refuses before a command begins is a wrong call.
 	began := false
@@ -56,7 +56,8 @@ func Main(args []string) int {
 	return exit.status
 }
 
-func newRoot() *cobra.Command {
+// Root returns the tree of commands.
+func Root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "primus",
 		Short: "Keep exactly one machine doing a job, and study how that is decided",
