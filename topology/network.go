@@ -6,7 +6,11 @@
 // parallel links.
 package topology
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/primus-election/primus/topology/internal/graphfile"
+)
 
 // Kind is the shape of a network.
 type Kind string
@@ -46,8 +50,8 @@ type Network struct {
 	wiring    wiring
 }
 
-// Point is a place in a drawing, with Y pointing up.
-type Point struct{ X, Y float64 }
+// Point is a place in a drawing: X, and Y pointing up.
+type Point = graphfile.Point
 
 // wiring says where each port leads.
 type wiring interface {
@@ -80,4 +84,26 @@ func (n *Network) NodeName(node int) string {
 		return n.Names[node]
 	}
 	return strconv.Itoa(node)
+}
+
+// NodeLabel returns what a node's file shows for it, or else its name.
+func (n *Network) NodeLabel(node int) string {
+	if n.Labels != nil && n.Labels[node] != "" {
+		return n.Labels[node]
+	}
+	return n.NodeName(node)
+}
+
+// EachLink yields every distinct pair of neighbours, the lower number first.
+func (n *Network) EachLink(yield func(Link) bool) {
+	for node := range n.nodes {
+		previous := node // Only a ring of two has parallel links, on ports side by side.
+		for port := range n.Degree(node) {
+			peer, _ := n.Peer(node, port)
+			if peer > node && peer != previous && !yield(Link{int32(node), int32(peer)}) {
+				return
+			}
+			previous = peer
+		}
+	}
 }

@@ -9,7 +9,7 @@ import (
 const MaxLinks = 1 << 28
 
 // Link joins two nodes.
-type Link [2]int32
+type Link = [2]int32
 
 // FromLinks returns the general network with these links, less any loops and repeats.
 // Each node's ports are in the order of its neighbours' numbers.
