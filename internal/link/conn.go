@@ -1,0 +1,199 @@
+package link
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+)
+
+// ErrMalformed means that a holder of the key broke the wire protocol.
+var ErrMalformed = errors.New("malformed message")
+
+// Farewell is the error of a connection that the peer ended on purpose.
+type Farewell struct {
+	// Reason is what the peer gave to [Conn.Leave], and empty if it just closed its endpoint.
+	Reason string
+}
+
+func (f *Farewell) Error() string {
+	if f.Reason == "" {
+		return "the peer has left"
+	}
+	return f.Reason
+}
+
+// Conn is one authenticated connection. All methods but Receive are safe for concurrent use.
+type Conn struct {
+	// Hello is what the peer said of itself.
+	Hello []byte
+
+	endpoint *Endpoint
+	socket   net.Conn
+	tls      *tls.Conn
+	in       []byte
+	closed   chan struct{}
+
+	mu      sync.Mutex
+	out     []byte
+	probes  []chan struct{} // one for each ping not yet answered, oldest first
+	leaving bool
+	cause   error
+}
+
+// Remote returns the address of the other end.
+func (c *Conn) Remote() string { return c.socket.RemoteAddr().String() }
+
+// Send sends one frame without waiting, and does not keep it. A frame above [MaxFrame], or
+// a peer too far behind, ends the connection.
+func (c *Conn) Send(frame []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.write(kindData, frame)
+}
+
+func (c *Conn) write(k kind, body []byte) {
+	if c.cause != nil || c.leaving {
+		return
+	}
+	if len(body) > MaxFrame {
+		c.end(fmt.Errorf("a message of %d bytes is above the limit of %d", len(body), MaxFrame))
+		return
+	}
+	c.out = appendFrame(c.out[:0], k, body)
+	if _, err := c.tls.Write(c.out); err != nil {
+		c.end(err)
+	}
+	if cap(c.out) > keptBuffer {
+		c.out = nil
+	}
+}
+
+// Receive waits for the next frame, which is valid until the next call. After an error the
+// connection is closed.
+func (c *Conn) Receive() ([]byte, error) {
+	for {
+		k, body, err := readFrame(c.tls, c.in)
+		if err != nil {
+			return nil, c.Drop(err)
+		}
+		if cap(body) <= keptBuffer {
+			c.in = body
+		}
+		if k == kindData {
+			return body, nil
+		}
+		c.control(k, body)
+	}
+}
+
+func (c *Conn) control(k kind, body []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case k == kindPing:
+		c.write(kindPong, nil)
+	case k == kindPong && len(c.probes) > 0:
+		close(c.probes[0])
+		c.probes = c.probes[1:]
+	case k == kindFarewell:
+		c.end(&Farewell{string(body)})
+	default:
+		c.end(fmt.Errorf("%w: a frame of kind %d out of turn", ErrMalformed, k))
+	}
+}
+
+// Probe reports whether the peer answers within the limit, and closes the connection if
+// not. Only an answer to this very probe counts: other frames may be the last words of a
+// process that has died since, or come over a link that works one way only.
+func (c *Conn) Probe(limit time.Duration) bool {
+	answered := make(chan struct{})
+	c.mu.Lock()
+	c.probes = append(c.probes, answered)
+	c.write(kindPing, nil)
+	c.mu.Unlock()
+	select {
+	case <-answered:
+		return true
+	case <-c.closed:
+	case <-time.After(limit):
+		_ = c.Drop(fmt.Errorf("no answer to a probe in %v", limit))
+	}
+	return false
+}
+
+// Leave says farewell after all that was sent, and lets the peer hang up. To close at once
+// could reset the connection, and lose frames that the peer has not read.
+func (c *Conn) Leave(reason string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.write(kindFarewell, []byte(reason))
+	c.leaving = true
+	_ = c.socket.SetReadDeadline(time.Now().Add(c.endpoint.linger()))
+}
+
+// Finish is Leave for the goroutine that receives: it discards frames until the end.
+func (c *Conn) Finish(reason string) {
+	c.Leave(reason)
+	for {
+		if _, err := c.Receive(); err != nil {
+			return
+		}
+	}
+}
+
+// Drop closes the connection at once, and returns the first cause that it was closed for.
+func (c *Conn) Drop(cause error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.end(cause)
+	return c.cause
+}
+
+func (c *Conn) end(cause error) {
+	if c.cause != nil {
+		return
+	}
+	c.cause = cause
+	c.socket.Close()
+	close(c.closed)
+	c.endpoint.forget(c)
+	if errors.Is(cause, ErrMalformed) {
+		c.endpoint.Warn("dropped a connection", "from", c.Remote(), "cause", cause)
+	}
+}
+
+// handshake proves the key and exchanges hellos.
+func (c *Conn) handshake(hello func() []byte) error {
+	if err := c.tls.Handshake(); err != nil {
+		return explain(err)
+	}
+	service := c.endpoint.config.Service
+	ours := append(greeting(service), hello()...)
+	c.mu.Lock()
+	c.write(kindHello, ours)
+	c.mu.Unlock()
+	k, theirs, err := readFrame(c.tls, nil)
+	if err != nil {
+		return explain(err)
+	}
+	if k != kindHello {
+		return fmt.Errorf("%w: no hello", ErrMalformed)
+	}
+	c.Hello, err = cutGreeting(theirs, service)
+	return err
+}
+
+// explain puts a failed handshake in the user's terms.
+func explain(err error) error {
+	// crypto/tls does not export the type of an alert that it receives.
+	if alert, ok := errors.AsType[*net.OpError](err); ok && alert.Err.Error() == "tls: bad certificate" {
+		return ErrWrongKey
+	}
+	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
+		return errors.New("the other end is not Primus: it does not speak TLS")
+	}
+	return err
+}
