@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"context"
+	"reflect"
 
 	"github.com/primus-election/primus/election"
 	"github.com/primus-election/primus/protocol"
@@ -12,10 +13,21 @@ import (
 // Drivers runs one algorithm on each driver. It does not ask whether the algorithm's
 // assumptions hold.
 type Drivers interface {
+	// Traits describes the algorithm's types.
+	Traits() Traits
 	// Simulate is [sim.Run].
 	Simulate(ctx context.Context, setup election.Setup, options sim.Options) (election.Result, error)
 	// Stepper is [sim.NewStepper].
 	Stepper(setup election.Setup, options sim.Options) (*sim.Stepper, error)
+}
+
+// Traits is what an algorithm's types tell about it.
+type Traits struct {
+	// StateBytes and MessageBytes are the sizes of a node's struct and of a message in flight.
+	StateBytes, MessageBytes int
+	// Staged, Spans and Collects are set for a [protocol.Staged], a [protocol.Spanning] and a
+	// [protocol.Collector] algorithm.
+	Staged, Spans, Collects bool
 }
 
 // Bind returns the drivers of an algorithm whose nodes all begin as one value.
@@ -30,6 +42,15 @@ func BindTo[S, M any, P protocol.Machine[S, M]](algorithm func(*topology.Network
 }
 
 type bound[S, M any, P protocol.Machine[S, M]] func(*topology.Network) P
+
+func (bound[S, M, P]) Traits() Traits {
+	t := Traits{StateBytes: int(reflect.TypeFor[S]().Size()), MessageBytes: int(reflect.TypeFor[protocol.Send[M]]().Size())}
+	var node P
+	_, t.Staged = any(node).(protocol.Staged[M])
+	_, t.Spans = any(node).(protocol.Spanning)
+	_, t.Collects = any(node).(protocol.Collector)
+	return t
+}
 
 func (b bound[S, M, P]) Simulate(ctx context.Context, setup election.Setup, options sim.Options) (election.Result, error) {
 	return sim.Run[S, M, P](ctx, b(setup.Network), setup, options)

@@ -32,11 +32,14 @@ type Entry struct {
 	// Formula is the bound as text.
 	Formula string
 	// Bound returns the most messages that a run may send, announcements aside. Only a
-	// randomised algorithm's bound depends on the stages of the run.
+	// randomised algorithm's bound depends on the stages of the run, which are nil before it.
 	Bound func(setup *election.Setup, stages []election.Stage) int64
 	// Best and Worst return the cheapest and the costliest known order of the IDs 1 to n,
-	// with smaller being better. They are nil where none is known.
+	// with smaller being better. Where they are nil, an order is found by trial.
 	Best, Worst func(network *topology.Network) []protocol.ID
+	// Memory estimates the bytes that a simulation needs besides the nodes' structs and two
+	// messages a node in flight. It is nil where there is little more.
+	Memory func(network *topology.Network) float64
 
 	Drivers
 }

@@ -1,0 +1,61 @@
+package catalogue
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	// driverBytes is what the simulator keeps for a node besides its state: the ID, two
+	// flags, and the times of arrival on its links.
+	driverBytes = 16
+	// byProductBytes covers a node's link in a reported tree, or its input.
+	byProductBytes = 64
+	// buildBytes is the peak for each node and link of a network that stores its links.
+	buildBytes = 64
+)
+
+// budget refuses a run that would not fit in memory, and leaves the messages in flight all
+// that the nodes do not need.
+func (r *Run) budget() error {
+	network, traits := r.Setup.Network, r.Entry.Traits()
+	n := float64(network.Nodes())
+	nodes := n * float64(traits.StateBytes+driverBytes)
+	if traits.Spans || traits.Collects {
+		nodes += n * byProductBytes
+	}
+	need := nodes + 2*n*float64(traits.MessageBytes)
+	if r.Entry.Memory != nil {
+		need += r.Entry.Memory(network)
+	}
+	r.Options.MaxBytes = r.memory - int64(nodes)
+	return checkMemory(r.Entry.Name+" on "+network.Name, need, r.memory)
+}
+
+// checkGenerator refuses a generator whose stored links alone would not fit.
+func checkGenerator(text string, limit int64) error {
+	name, sizes, _ := strings.Cut(keyword(text, ""), ":")
+	switch strings.TrimSpace(name) {
+	case "line", "star", "tree", "random":
+	default:
+		return nil
+	}
+	var need float64
+	for _, digits := range regexp.MustCompile(`\d+`).FindAllString(strings.ReplaceAll(sizes, "_", ""), 2) {
+		size, _ := strconv.ParseFloat(digits, 64) // Too many digits give infinity.
+		need += size * buildBytes
+	}
+	return checkMemory(text, need, limit)
+}
+
+func checkMemory(what string, need float64, limit int64) error {
+	if need <= float64(limit) {
+		return nil
+	}
+	return fmt.Errorf("%s needs about %s of memory, and the limit is %s; try a smaller network",
+		what, humanize.IBytes(uint64(min(need, 1<<63))), humanize.IBytes(uint64(limit)))
+}
