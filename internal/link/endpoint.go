@@ -70,7 +70,10 @@ func (e *Endpoint) Warn(message string, args ...any) {
 
 // Close stops listening and dialling, says farewell on every connection, and waits a
 // moment for the peers to have read everything.
-func (e *Endpoint) Close() {
+func (e *Endpoint) Close() { e.Leave("") }
+
+// Leave is Close with a reason for the peers.
+func (e *Endpoint) Leave(reason string) {
 	e.mu.Lock()
 	e.stop()
 	conns, listeners := maps.Clone(e.conns), e.listeners
@@ -80,7 +83,7 @@ func (e *Endpoint) Close() {
 	}
 	for c, proved := range conns {
 		if proved {
-			c.Leave("")
+			c.Leave(reason)
 		} else {
 			_ = c.Drop(net.ErrClosed)
 		}
