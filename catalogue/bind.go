@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/primus-election/primus/election"
+	"github.com/primus-election/primus/network"
 	"github.com/primus-election/primus/protocol"
 	"github.com/primus-election/primus/sim"
 	"github.com/primus-election/primus/topology"
@@ -17,6 +18,8 @@ type Drivers interface {
 	Traits() Traits
 	// Simulate is [sim.Run].
 	Simulate(ctx context.Context, setup election.Setup, options sim.Options) (election.Result, error)
+	// Elect is [network.Run].
+	Elect(ctx context.Context, setup election.Setup, options network.Options) (election.Result, error)
 	// Stepper is [sim.NewStepper].
 	Stepper(setup election.Setup, options sim.Options) (*sim.Stepper, error)
 }

@@ -71,7 +71,7 @@ func (n *node) detect(from *stream, it item) error {
 		if err := link.Decode(it.Body, &o); err != nil {
 			return err
 		}
-		from.write() // The parent stays until it hears that this was taken.
+		from.urgent = true // The parent stays until it hears that this was taken.
 		return n.conclude(o)
 	case it.Kind == itemCensus && n.awaited > 0:
 		var part census

@@ -78,6 +78,7 @@ func (n *node) work(ctx context.Context, listener net.Listener) (election.Result
 	for err == nil && !n.finished() {
 		err = n.turn(ctx)
 	}
+	n.flush()
 	switch {
 	case n.outcome == nil:
 		return failed(err)
@@ -90,9 +91,7 @@ func (n *node) work(ctx context.Context, listener net.Listener) (election.Result
 // turn sends what is due and handles the events that wait, so that under load one frame
 // carries many messages.
 func (n *node) turn(ctx context.Context) (err error) {
-	for _, s := range n.streams {
-		s.flush()
-	}
+	n.flush()
 	looped := n.loop
 	n.loop = nil
 	if len(looped) == 0 {
@@ -112,6 +111,12 @@ func (n *node) turn(ctx context.Context) (err error) {
 		err = context.Cause(ctx)
 	}
 	return err
+}
+
+func (n *node) flush() {
+	for _, s := range n.streams {
+		s.flush()
+	}
 }
 
 func (n *node) wake(by protocol.Port) error {

@@ -31,17 +31,17 @@ type stream struct {
 	written int    // how many of kept went out on conn
 	taken   uint64
 	told    uint64 // the value of taken that the neighbour was last told
+	urgent  bool   // a packet is due, even an empty one
 }
 
 // attach continues the stream on a new connection.
 func (s *stream) attach(conn *link.Conn) {
-	s.conn, s.written = conn, 0
-	s.write()
+	s.conn, s.written, s.urgent = conn, 0, true
 }
 
 // flush sends what is new.
 func (s *stream) flush() {
-	for s.conn != nil && (s.written < len(s.kept) || s.taken-s.told >= ackEvery) {
+	for s.conn != nil && (s.urgent || s.written < len(s.kept) || s.taken-s.told >= ackEvery) {
 		s.write()
 	}
 }
@@ -52,7 +52,7 @@ func (s *stream) write() {
 		size += 8 + len(s.kept[end].Body)
 	}
 	s.conn.Send(link.Encode(packet{Taken: s.taken, First: s.first + uint64(s.written), Items: s.kept[s.written:end]}))
-	s.written, s.told = end, s.taken
+	s.written, s.told, s.urgent = end, s.taken, false
 }
 
 // take returns the items of a packet that have not been taken before.
