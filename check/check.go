@@ -1,0 +1,2 @@
+// Package check tries every schedule of a protocol.
+package check
