@@ -27,7 +27,7 @@ func (r *run) place() (int, error) {
 	}
 	err := link.CheckPeers(peers)
 	if err == nil {
-		r.names, err = namesFor(network, peers)
+		r.names, err = Names(network, peers)
 	}
 	if err != nil {
 		return 0, err
@@ -47,8 +47,8 @@ func (r *run) place() (int, error) {
 	return self, nil
 }
 
-// namesFor returns each node's name: its own if the peers use those, and else a peer's.
-func namesFor(network *topology.Network, peers link.Peers) ([]string, error) {
+// Names returns each node's name in a run with these peers: see [Options.Peers].
+func Names(network *topology.Network, peers map[string]string) ([]string, error) {
 	own := nodeNames(network)
 	// Shorter first, so that n9 comes before n10.
 	listed := slices.SortedFunc(maps.Keys(peers), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
