@@ -1,0 +1,112 @@
+package supervise
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/primus-election/primus/internal/proc"
+)
+
+// children makes the wrapper adopt what a dead guard leaves behind.
+//
+// The wrapper has children of its own too: health checks, and a store's credential helpers.
+// Waiting for any child would steal their statuses, and ECHILD might never come. They are
+// told apart by session, since a job can neither be in those sessions nor join them.
+type children struct {
+	ended chan os.Signal
+
+	mu       sync.Mutex   // held while reaping, so that a listed child keeps its number
+	sessions map[int]bool // that are not the job's
+}
+
+func adoptChildren() (*children, error) {
+	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
+		return nil, fmt.Errorf("/proc does not show this process as %d, so a job's processes could not be found; mount it", os.Getpid())
+	}
+	if err := adoptOrphans(true); err != nil {
+		return nil, err
+	}
+	c := &children{ended: make(chan os.Signal, 1), sessions: map[int]bool{}}
+	for _, pid := range proc.Tree(os.Getpid()) { // A shell may have started some before its exec.
+		session, _ := unix.Getsid(pid)
+		c.sessions[session] = true
+	}
+	signal.Notify(c.ended, syscall.SIGCHLD)
+	go func() {
+		for range c.ended {
+			c.mu.Lock()
+			c.reap()
+			c.mu.Unlock()
+		}
+	}()
+	return c, nil
+}
+
+func (c *children) close() {
+	signal.Stop(c.ended)
+	close(c.ended)
+	_ = adoptOrphans(false)
+}
+
+// reap collects the dead among the children that are not the wrapper's own. It returns the
+// living, and whether there were any, dead or alive.
+func (c *children) reap() (living []int, found bool) {
+	strangers := slices.DeleteFunc(proc.Children(os.Getpid()), func(pid int) bool {
+		session, err := unix.Getsid(pid)
+		return err != nil || c.sessions[session]
+	})
+	found = len(strangers) > 0
+	return slices.DeleteFunc(strangers, func(pid int) bool {
+		reaped, _ := syscall.Wait4(pid, nil, syscall.WNOHANG, nil)
+		return reaped == pid
+	}), found
+}
+
+// killJob kills and reaps until the wrapper has no children but its own. It looks twice,
+// because a listing can skip a child at the instant when another goroutine reaps one.
+func (c *children) killJob(*guardHandle) {
+	ended := make(chan os.Signal, 1)
+	signal.Notify(ended, syscall.SIGCHLD)
+	defer signal.Stop(ended)
+	for clean := 0; clean < 2; {
+		c.mu.Lock()
+		living, found := c.reap()
+		killTrees(living)
+		c.mu.Unlock()
+		if clean++; found {
+			clean = 0
+		}
+		if len(living) > 0 {
+			select {
+			case <-ended:
+			case <-time.After(recheck):
+			}
+		}
+	}
+}
+
+// runOwn runs a command that leads a session, as one of the wrapper's own children.
+func (c *children) runOwn(cmd *exec.Cmd) error {
+	c.mu.Lock()
+	if err := cmd.Start(); err != nil {
+		c.mu.Unlock()
+		return err
+	}
+	c.sessions[cmd.Process.Pid] = true
+	c.mu.Unlock()
+	err := cmd.Wait()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.sessions, cmd.Process.Pid)
+	c.reap()
+	return err
+}
