@@ -30,11 +30,6 @@ const sentinelScript = `exec >/dev/null 2>&1; trap '' HUP INT QUIT TERM USR1 USR
 // executable stays right when an upgrade replaces the program's file.
 func executable() (string, error) { return "/proc/self/exe", nil }
 
-func dieWithParent(attributes *syscall.SysProcAttr) *syscall.SysProcAttr {
-	attributes.Pdeathsig = syscall.SIGKILL
-	return attributes
-}
-
 func adoptOrphans(adopt bool) error {
 	var flag uintptr
 	if adopt {

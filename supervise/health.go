@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"syscall"
 	"time"
+
+	"github.com/primus-election/primus/internal/proc"
 )
 
 const (
@@ -26,7 +28,7 @@ func (w *wrapper) checkHealth(ctx context.Context) error {
 	cmd := exec.CommandContext(ctx, shell, "-c", w.job.Health)
 	cmd.Env = w.environment()
 	cmd.Stdout, cmd.Stderr = &output, &output
-	cmd.SysProcAttr = dieWithParent(&syscall.SysProcAttr{Setsid: true})
+	cmd.SysProcAttr = proc.DieWithParent(&syscall.SysProcAttr{Setsid: true})
 	cmd.WaitDelay = healthOutputWait
 	err := w.children.runOwn(cmd)
 	if cmd.Process != nil {

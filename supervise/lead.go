@@ -15,11 +15,14 @@ import (
 // never is later than any reading of the clock, with room to add to it.
 const never = time.Duration(math.MaxInt64 / 2)
 
+// neverStarted is the outcome of a term that came as the wrapper was stopping.
+var neverStarted = outcome{CutShort: "it was about to start"}
+
 // lead has the guard run the command for one term, and returns once the job's processes
 // are all dead. It does not return otherwise, so a job that cannot be killed keeps its term.
 func (w *wrapper) lead(ctx context.Context, term primus.Term) outcome {
 	if w.guard == nil || ctx.Err() != nil {
-		return outcome{CutShort: "it was about to start"}
+		return neverStarted
 	}
 	if w.job.OnTerm != nil {
 		w.job.OnTerm(term)

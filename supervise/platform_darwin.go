@@ -20,8 +20,6 @@ const longestSleep = 50 * time.Millisecond
 
 func executable() (string, error) { return os.Executable() }
 
-func dieWithParent(attributes *syscall.SysProcAttr) *syscall.SysProcAttr { return attributes }
-
 func becomeGuard(string) (leave func(), err error) { return func() {}, nil }
 
 // newAlarm returns what wakes the guard no later than a time by package clock.

@@ -145,7 +145,7 @@ func (w *wrapper) stand() (status int, err error) {
 		var last *outcome // of the term that ends the wrapper, unless it restarts
 		err := primus.Run(w.ctx, w.store, w.election, func(ctx context.Context, term primus.Term) error {
 			result := w.work(ctx, term)
-			if result.Unasked || w.ctx.Err() != nil {
+			if result.Unasked || w.ctx.Err() != nil && result != neverStarted {
 				last = &result
 			}
 			if result.Unasked && ctx.Err() != nil && !w.job.Restart {

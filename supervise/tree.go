@@ -29,7 +29,7 @@ func startTree(command, environment []string) (*tree, error) {
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	attributes := &syscall.ProcAttr{Env: environment, Files: []uintptr{0, 1, 2}, Sys: dieWithParent(&syscall.SysProcAttr{Setpgid: true})}
+	attributes := &syscall.ProcAttr{Env: environment, Files: []uintptr{0, 1, 2}, Sys: proc.DieWithParent(&syscall.SysProcAttr{Setpgid: true})}
 	pid, err := syscall.ForkExec(path, command, attributes)
 	if errors.Is(err, syscall.ENOEXEC) { // A script without "#!", which shells and cron accept.
 		pid, err = syscall.ForkExec(shell, append([]string{shell, path}, command[1:]...), attributes)

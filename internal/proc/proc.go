@@ -1,4 +1,5 @@
-// Package proc reads the tree of processes from Linux's /proc. Elsewhere it finds none.
+// Package proc reads the tree of processes from Linux's /proc, and ties a child's life to
+// its parent's. On other systems it finds and ties nothing.
 package proc
 
 import (
