@@ -1,0 +1,159 @@
+package lease
+
+import (
+	"slices"
+	"time"
+
+	"github.com/primus-election/primus/protocol"
+)
+
+// origin is what a node remembers of another's requests.
+type origin struct {
+	author   Incarnation
+	roster   roster
+	waves    []wave
+	past     uint64 // rounds up to this one are forgotten, and late copies are dropped
+	forgetAt time.Duration
+}
+
+// wave is one request on its way through this node. There are no routes to repair: answers
+// go back on the links that brought this very request.
+type wave struct {
+	round   uint64
+	at      time.Duration
+	wide    bool
+	ports   []protocol.Port
+	answers []Answer // this node's own first
+}
+
+// fanIn bounds the links on which other nodes' answers go back, unless the request is wide.
+// On every link, a flood among 50 members would cost 50³ messages.
+const fanIn = 4
+
+// receiveRequest forwards the first copy of a request, and answers every copy: a link that
+// brought it may be cut the other way.
+func (s *step) receiveRequest(l *link, m Message) {
+	r := m.Request
+	if r.From.Incarnation == s.self {
+		return
+	}
+	s.identify(l, &r.From, m.Relayed)
+	o := s.origin(r.From.Incarnation)
+	if o == nil {
+		s.waves.origins = append(s.waves.origins, origin{author: r.From.Incarnation})
+		o = &s.waves.origins[len(s.waves.origins)-1]
+	}
+	if r.Round <= o.past {
+		return
+	}
+	w := o.wave(r.Round)
+	if w == nil {
+		w = s.firstCopy(o, l.port, r)
+	}
+	if slices.Contains(w.ports, l.port) {
+		return
+	}
+	w.ports = append(w.ports, l.port)
+	for i := range w.answers {
+		if i == 0 || w.wide || len(w.ports) <= fanIn {
+			s.sendAnswer(l, &w.answers[i])
+		}
+	}
+}
+
+func (s *step) firstCopy(o *origin, from protocol.Port, r *Request) *wave {
+	if len(r.Direct) > 0 {
+		o.roster = roster{r.Roster, r.Direct}
+	}
+	var direct []Incarnation
+	if r.Roster == o.roster.number {
+		direct = o.roster.direct
+	}
+	s.forward(from, r, direct)
+	if len(direct) > 0 && !slices.Contains(direct, s.self) {
+		// The author has given up on its link to this node, and may be unable to redial.
+		if l := s.linkTo(o.author); l != nil && l.port != from {
+			s.probe(l)
+		}
+	}
+	a := s.answer(r)
+	a.NoRoster = r.Roster != 0 && direct == nil
+	if r.Able {
+		s.nudgeAll()
+	}
+
+	stale := 0
+	for stale < len(o.waves) && (o.waves[stale].at+r.Lease/2 < s.now || len(o.waves)-stale >= maxWaves) {
+		o.past = max(o.past, o.waves[stale].round)
+		stale++
+	}
+	o.forgetAt = (s.now + 2*r.Lease).Truncate(r.Lease)
+	o.waves = append(slices.Delete(o.waves, 0, stale), wave{round: r.Round, at: s.now, wide: r.Wide, answers: []Answer{a}})
+	return &o.waves[len(o.waves)-1]
+}
+
+func (s *step) forward(from protocol.Port, r *Request, direct []Incarnation) {
+	if s.isClient() {
+		return
+	}
+	for i := range s.links.all {
+		l := &s.links.all[i]
+		if l.port != from && l.peer.Incarnation != r.From.Incarnation && !slices.Contains(direct, l.peer.Incarnation) {
+			s.out.Send(l.port, Message{Request: r, Relayed: true})
+		}
+	}
+}
+
+// relayAnswer passes on the first copy of an answer at once, waiting for no other neighbour.
+func (s *step) relayAnswer(from protocol.Port, a *Answer) {
+	o := s.origin(a.To)
+	if o == nil || s.isClient() {
+		return
+	}
+	w := o.wave(a.Round)
+	if w == nil || slices.ContainsFunc(w.answers, func(seen Answer) bool { return seen.From.Incarnation == a.From.Incarnation }) {
+		return
+	}
+	w.answers = append(w.answers, *a)
+	for i, port := range w.ports {
+		if l := s.link(port); l != nil && port != from && (w.wide || i < fanIn) {
+			s.sendAnswer(l, a)
+		}
+	}
+}
+
+func (s *step) sendAnswer(l *link, a *Answer) {
+	if l.peer.Incarnation != a.From.Incarnation {
+		s.out.Send(l.port, Message{Answer: a, Relayed: a.From.Incarnation != s.self})
+	}
+}
+
+func (n *Node) origin(author Incarnation) *origin {
+	for i := range n.waves.origins {
+		if n.waves.origins[i].author == author {
+			return &n.waves.origins[i]
+		}
+	}
+	return nil
+}
+
+func (o *origin) wave(round uint64) *wave {
+	for i := len(o.waves) - 1; i >= 0; i-- {
+		if o.waves[i].round == round {
+			return &o.waves[i]
+		}
+	}
+	return nil
+}
+
+func (w *waveState) forgetAt() time.Duration {
+	at := never
+	for i := range w.origins {
+		at = min(at, w.origins[i].forgetAt)
+	}
+	return at
+}
+
+func (s *step) forgetOrigins() {
+	s.waves.origins = slices.DeleteFunc(s.waves.origins, func(o origin) bool { return o.forgetAt <= s.now })
+}
