@@ -1,4 +1,3 @@
-// Package ring holds the elections on rings.
 package ring
 
 import "github.com/primus-election/primus/protocol"
