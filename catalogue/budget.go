@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/primus-election/primus/topology"
 )
 
 const (
@@ -18,6 +20,21 @@ const (
 	// buildBytes is the peak for each node and link of a network that stores its links.
 	buildBytes = 64
 )
+
+// perPair estimates the memory of an algorithm in which every node learns of every other.
+func perPair(bytes float64) func(*topology.Network) float64 {
+	return func(network *topology.Network) float64 {
+		return bytes * float64(network.Nodes()) * float64(network.Nodes())
+	}
+}
+
+// perPort estimates the memory of an algorithm that fills all links with messages.
+func perPort(bytes float64) func(*topology.Network) float64 {
+	return func(network *topology.Network) float64 { return bytes * float64(network.Ports()) }
+}
+
+// heldMessages estimates the memory of an algorithm in which most nodes get to hold a message.
+func heldMessages(network *topology.Network) float64 { return 24 * float64(network.Nodes()) }
 
 // budget refuses a run that would not fit in memory, and leaves the messages in flight all
 // that the nodes do not need.

@@ -4,13 +4,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/primus-election/primus/topology"
 )
 
 // All returns every algorithm, from the narrowest kind of network to the widest.
 func All() []Entry {
-	return slices.Concat(
+	entries := slices.Concat(
+		broadcastEntries(),
 		ringEntries(),
 	)
+	kinds := []topology.Kind{topology.Ring, topology.Tree, topology.Complete, topology.Chordal, topology.Hypercube, topology.Torus, topology.General}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return slices.Index(kinds, a.Network) - slices.Index(kinds, b.Network) })
+	return entries
 }
 
 // Find returns the algorithm of this name.
