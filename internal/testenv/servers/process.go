@@ -1,0 +1,75 @@
+//go:build unix
+
+// Package servers starts real etcd and Kubernetes API servers on loopback, from the
+// programs on PATH, for tests and benchmarks.
+package servers
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+// patience is how long a server may take to start on a busy machine.
+const patience = 3 * time.Minute
+
+// Process is one running server. It is not safe for concurrent use.
+type Process struct {
+	argv    []string
+	logPath string
+	process *os.Process
+	done    chan struct{}
+}
+
+// Start starts a server that has been stopped, with its data and on its ports.
+func (p *Process) Start() error {
+	log, err := os.OpenFile(p.logPath, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := exec.Command(p.argv[0], p.argv[1:]...)
+	cmd.Env = []string{"HOME=" + filepath.Dir(p.logPath)}
+	cmd.Stdout, cmd.Stderr = log, log
+	cmd.SysProcAttr = DieWithParent()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	done := make(chan struct{})
+	p.process, p.done = cmd.Process, done
+	go func() {
+		defer close(done)
+		_ = cmd.Wait() // It ends by our signal, or await shows its log.
+	}()
+	return nil
+}
+
+// Signal signals the server, if it is running.
+func (p *Process) Signal(signal syscall.Signal) { _ = p.process.Signal(signal) }
+
+// Stop kills the server and waits for it.
+func (p *Process) Stop() {
+	if p.process != nil {
+		p.Signal(syscall.SIGKILL)
+		<-p.done
+	}
+}
+
+// await polls until ready returns nil, and shows the end of the log if it never does.
+func (p *Process) await(ready func() error) error {
+	limit := time.After(patience)
+	for err := ready(); err != nil; err = ready() {
+		select {
+		case <-time.After(50 * time.Millisecond):
+			continue
+		case <-p.done:
+		case <-limit:
+		}
+		log, _ := os.ReadFile(p.logPath)
+		return fmt.Errorf("%s did not start: %w\n%s", p.argv[0], err, log[max(0, len(log)-2000):])
+	}
+	return nil
+}
