@@ -13,6 +13,10 @@ func All() []Entry {
 	entries := slices.Concat(
 		broadcastEntries(),
 		ringEntries(),
+		completeEntries(),
+		hypercubeEntries(),
+		torusEntries(),
+		generalEntries(),
 	)
 	kinds := []topology.Kind{topology.Ring, topology.Tree, topology.Complete, topology.Chordal, topology.Hypercube, topology.Torus, topology.General}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return slices.Index(kinds, a.Network) - slices.Index(kinds, b.Network) })
