@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"log/slog"
 	"net"
 	"syscall"
 	"time"
@@ -37,7 +38,7 @@ func (e *Endpoint) Serve(listener net.Listener, hello func() []byte, use func(*C
 			case errors.Is(err, net.ErrClosed):
 				return
 			default: // Out of files, most likely, which passes.
-				e.Warn("cannot accept connections", "cause", err)
+				e.log.Print(slog.LevelWarn, "cannot accept connections", "cause", err)
 				sleep(e.ctx, 50*time.Millisecond)
 			}
 		}
@@ -64,6 +65,6 @@ func (e *Endpoint) welcome(c *Conn, hello func() []byte, use func(*Conn)) {
 	case errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET):
 		// A check of the port, or a client that got its answer from another member first.
 	case e.ctx.Err() == nil && !errors.Is(err, ErrMalformed):
-		e.Warn("dropped a connection", "from", c.Remote(), "cause", err)
+		e.log.Print(slog.LevelWarn, "dropped a connection", "from", c.Remote(), "cause", err)
 	}
 }

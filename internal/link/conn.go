@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"sync"
 	"time"
@@ -161,7 +162,7 @@ func (c *Conn) end(cause error) {
 	close(c.closed)
 	c.endpoint.forget(c)
 	if errors.Is(cause, ErrMalformed) {
-		c.endpoint.Warn("dropped a connection", "from", c.Remote(), "cause", cause)
+		c.endpoint.log.Print(slog.LevelWarn, "dropped a connection", "from", c.Remote(), "cause", cause)
 	}
 }
 

@@ -9,10 +9,7 @@ import (
 	"net"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
 // Config describes one process's end of its links.
@@ -32,9 +29,7 @@ type Endpoint struct {
 	tls    *tls.Config
 	ctx    context.Context // ends at Close
 	stop   context.CancelFunc
-
-	warnings *rate.Limiter
-	unlogged atomic.Int64
+	log    *Log
 
 	mu        sync.Mutex
 	conns     map[*Conn]bool // true once the handshake is over
@@ -48,24 +43,10 @@ func New(config Config) (*Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Logger = cmp.Or(config.Logger, slog.Default())
 	e := &Endpoint{config: config, tls: settings, conns: map[*Conn]bool{}}
-	e.warnings = rate.NewLimiter(rate.Every(10*time.Second), 5)
+	e.log = NewLog(cmp.Or(config.Logger, slog.Default()), 5)
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	return e, nil
-}
-
-// Warn logs what others can cause at will, so at a bounded rate: five lines at once, and
-// then one in ten seconds. It does not wait for the log.
-func (e *Endpoint) Warn(message string, args ...any) {
-	if !e.warnings.Allow() {
-		e.unlogged.Add(1)
-		return
-	}
-	if n := e.unlogged.Swap(0); n > 0 {
-		args = append(args, "unlogged", n)
-	}
-	go e.config.Logger.Warn(message, args...)
 }
 
 // Close stops listening and dialling, says farewell on every connection, and waits a
@@ -74,6 +55,7 @@ func (e *Endpoint) Close() { e.Leave("") }
 
 // Leave is Close with a reason for the peers.
 func (e *Endpoint) Leave(reason string) {
+	defer e.log.Close()
 	e.mu.Lock()
 	e.stop()
 	conns, listeners := maps.Clone(e.conns), e.listeners
