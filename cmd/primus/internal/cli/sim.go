@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/primus-election/primus/catalogue"
+	"github.com/primus-election/primus/internal/memory"
 )
 
 func init() { register(simCommand) }
@@ -53,11 +54,12 @@ ALGORITHM is a name from 'primus list', or auto for the cheapest that fits the n
 	cmd.Flags().StringVar(&s.traceFile, "trace", "", "save every step of the run in a `file`")
 	s.asJSON = jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, stop := interruptible(cmd)
-		defer stop()
-		if err := s.prepare(ctx, args); err != nil {
+		memory.Confine()
+		if err := s.prepare(cmd.Context(), args); err != nil {
 			return err
 		}
+		ctx, stop := interruptible(cmd) // Until here, Ctrl-C simply ends the program.
+		defer stop()
 		if err := s.save(ctx); err != nil {
 			return err
 		}
