@@ -49,7 +49,7 @@ func (r *Run) budget() error {
 	if r.Entry.Memory != nil {
 		need += r.Entry.Memory(network)
 	}
-	r.Options.MaxBytes = r.memory - int64(nodes)
+	r.need, r.Options.MaxBytes = capped(need), r.memory-int64(nodes)
 	return checkMemory(r.Entry.Name+" on "+network.Name, need, r.memory)
 }
 

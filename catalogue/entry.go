@@ -34,6 +34,8 @@ type Entry struct {
 	// Bound returns the most messages that a run may send, announcements aside. Only a
 	// randomised algorithm's bound depends on the stages of the run, which are nil before it.
 	Bound func(setup *election.Setup, stages []election.Stage) int64
+	// Exact means that every run sends just as many as its bound.
+	Exact bool
 	// Best and Worst return the cheapest and the costliest known order of the IDs 1 to n,
 	// with smaller being better. Where they are nil, an order is found by trial.
 	Best, Worst func(network *topology.Network) []protocol.ID

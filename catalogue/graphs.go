@@ -14,7 +14,7 @@ func broadcastEntries() []Entry {
 		Summary: "The leaves report first, and a node that has heard from all neighbours but one passes the best ID so far to that one. The reports meet on one link, whose ends know the winner and spread the news.",
 		Source:  "folklore",
 		Network: topology.Tree, Winner: BestID,
-		Formula: "2n + k - 2", Bound: saturationBound, Best: ascending, Worst: ascending,
+		Formula: "2n + k - 2", Bound: saturationBound, Exact: true, Best: ascending, Worst: ascending,
 		Memory:  perPort(32),
 		Drivers: Bind(&tree.Saturation{}),
 	}, {
@@ -22,7 +22,7 @@ func broadcastEntries() []Entry {
 		Summary: "Every node asks all others for a lock, stamping its request with a logical time. The earliest request, once acknowledged by all, takes the lock and never gives it back.",
 		Source:  "Lamport, 1978",
 		Network: topology.Complete, FIFO: true, Winner: BestInitiator,
-		Formula: "2n(n-1)", Bound: bySize(func(n int64) int64 { return 2 * n * (n - 1) }), Best: ascending, Worst: ascending,
+		Formula: "2n(n-1)", Bound: bySize(func(n int64) int64 { return 2 * n * (n - 1) }), Exact: true, Best: ascending, Worst: ascending,
 		Memory:  perPort(32),
 		Drivers: Bind(&complete.Lamport{}),
 	}, {
@@ -30,7 +30,7 @@ func broadcastEntries() []Entry {
 		Summary: "Every ID floods the network, and its echoes count the nodes on their way back. A node that has seen that many floods finish picks the best ID. Every node ends with everyone's input.",
 		Source:  "after Segall, 1983",
 		Network: topology.General, Winner: BestID,
-		Formula: "2mn", Bound: floodingBound, Best: ascending, Worst: ascending,
+		Formula: "2mn", Bound: floodingBound, Exact: true, Best: ascending, Worst: ascending,
 		Memory: func(network *topology.Network) float64 {
 			return perPair(112)(network) + float64(network.Nodes())*perPort(40)(network)
 		},

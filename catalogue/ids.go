@@ -60,14 +60,12 @@ func readIDFile(path string, count int) ([]protocol.ID, error) {
 	return readIDList(file, count)
 }
 
-// orderIDs gives out the IDs 1 to n.
-func (r *Run) orderIDs(ctx context.Context, order idOrder) error {
-	network := r.Setup.Network
+// orderIDs gives out the IDs 1 to n, unless they are listed.
+func (r *Run) orderIDs(ctx context.Context) error {
+	network, order := r.Setup.Network, r.order
 	switch order {
 	case randomOrder:
-		ids := ascending(network)
-		r.Setup.Random("ids").Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-		r.Setup.IDs = ids
+		r.Setup.IDs = shuffled(network, r.Setup.Random("ids"))
 	case ascendingOrder:
 		r.Setup.IDs = ascending(network)
 	case descendingOrder:

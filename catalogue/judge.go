@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -60,13 +61,15 @@ func Started(steps []election.Step) []int {
 }
 
 // patience returns the number of messages past which a run is taken to be endless. It leaves
-// room for announcements on every link, and for a long streak of bad luck.
-func (e Entry) patience(setup *election.Setup) int64 {
+// room for announcements on every link, and for a long streak of bad luck. A lower limit that
+// is set already stays.
+func (r *Run) patience() int64 {
 	factor := 2.0
-	if e.Randomised {
+	if r.Entry.Randomised {
 		factor = 64
 	}
-	return capped(factor * (float64(e.Bound(setup, nil)) + float64(setup.Network.Ports()) + 64))
+	patience := capped(factor * (float64(r.Entry.Bound(&r.Setup, nil)) + float64(r.Setup.Network.Ports()) + 64))
+	return min(patience, cmp.Or(r.Options.MaxMessages, patience))
 }
 
 // capped converts a count that may be beyond any run.

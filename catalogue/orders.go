@@ -18,6 +18,12 @@ func descending(network *topology.Network) []protocol.ID {
 	return ids
 }
 
+func shuffled(network *topology.Network, random *rand.Rand) []protocol.ID {
+	ids := ascending(network)
+	random.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	return ids
+}
+
 // padded inserts the IDs that a ring lacks up to n, in rising order, before a place.
 func padded(ids []protocol.ID, place, n int) []protocol.ID {
 	whole := append(make([]protocol.ID, 0, n), ids[:place]...)
@@ -86,14 +92,17 @@ const (
 )
 
 // searchOrders finds a cheap or a costly order for an algorithm that has none on record. It
-// simulates the orders that are extreme for other algorithms, and then tries to improve on
-// the best of them by swapping two IDs at a time.
+// simulates a random order and those that are extreme for other algorithms, and then tries to
+// improve on the best of them by swapping two IDs at a time.
 func (r *Run) searchOrders(ctx context.Context, order idOrder) error {
 	network, random := r.Setup.Network, rand.New(rand.NewPCG(1, 2))
 	n, sign := network.Nodes(), map[idOrder]int64{bestOrder: -1, worstOrder: 1}[order]
-	known := []func(*topology.Network) []protocol.ID{ascending, descending, halving, thirding, fibonacci}
+	known := []func(*topology.Network) []protocol.ID{
+		func(network *topology.Network) []protocol.ID { return shuffled(network, random) },
+		ascending, descending, halving, thirding, fibonacci,
+	}
 	options := r.Options
-	options.MaxMessages = r.Entry.patience(&r.Setup)
+	options.MaxMessages = r.patience()
 	var kept []protocol.ID
 	record, spent := int64(math.MinInt64), int64(0)
 	for trial := 0; trial < len(known) || trial < min(searchTrials, 20*n*n) && spent < searchMessages; trial++ {
@@ -105,13 +114,16 @@ func (r *Run) searchOrders(ctx context.Context, order idOrder) error {
 			ranks[i], ranks[j] = ranks[j], ranks[i]
 		}
 		r.giveOutRanks(slices.Clone(ranks))
-		// A run that goes wrong has a cost like any other, and is reported when it is repeated.
-		result, _ := r.Entry.Simulate(ctx, r.Setup, options)
+		result, err := r.Entry.Simulate(ctx, r.Setup, options)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if spent += result.Messages; sign*result.Messages >= record {
+		// A run that fails is reported when it is repeated, but must not pass for a cheap one.
+		if spent += result.Messages; sign*result.Messages >= record && (err == nil || kept == nil || order == worstOrder) {
 			kept, record = ranks, sign*result.Messages
+			if order == bestOrder { // A trial that is already dearer need not finish.
+				options.MaxMessages = min(options.MaxMessages, 1+result.Messages+result.Announcements)
+			}
 		}
 	}
 	r.giveOutRanks(kept)

@@ -18,7 +18,7 @@ func lapEntries() []Entry {
 		Summary: "Every ID goes all the way round and counts its hops. A node learns the size of the ring when its own comes home, and once it has seen that many IDs it picks the best. Every node ends with everyone's input.",
 		Source:  "Le Lann, 1977",
 		Network: topology.Ring, Winner: BestID,
-		Formula: "n²", Bound: bySize(squareBound), Best: ascending, Worst: ascending,
+		Formula: "n²", Bound: bySize(squareBound), Exact: true, Best: ascending, Worst: ascending,
 		Memory: func(network *topology.Network) float64 {
 			if network.Oriented {
 				return perPair(64)(network)
@@ -131,7 +131,7 @@ func anonymousEntries() []Entry {
 		Summary: "Nodes know the size of the ring, and IDs may repeat. Every node learns the whole ring as it reads from there, and the smallest reading wins. If the ring repeats itself, every node reports that no deterministic algorithm can elect.",
 		Source:  "after Le Lann, 1977, and Angluin, 1980",
 		Network: topology.Ring, Oriented: true, RepeatedIDs: true, Winner: BestID,
-		Formula: "n²", Bound: bySize(squareBound), Best: ascending, Worst: ascending,
+		Formula: "n²", Bound: bySize(squareBound), Exact: true, Best: ascending, Worst: ascending,
 		Memory: perPair(9),
 		Drivers: BindTo(func(network *topology.Network) *ring.LeastRotation {
 			return &ring.LeastRotation{Nodes: int32(network.Nodes())}

@@ -58,7 +58,9 @@ type Run struct {
 	Options sim.Options
 
 	unshuffled *topology.Network
-	memory     int64
+	order      idOrder
+	// memory is the limit in bytes, and need the estimate.
+	memory, need int64
 }
 
 // NewSeed returns a random seed that is short enough to type.
@@ -67,27 +69,33 @@ func NewSeed() uint64 { return 1 + rand.Uint64N(999_999) }
 // Prepare turns a description into a run. Unless ctx has ended, an error means a wrong
 // description, and says what would work.
 func Prepare(ctx context.Context, spec Spec, conditions Conditions) (*Run, error) {
-	r, err := newRun(spec, conditions)
-	if err != nil {
-		return nil, err
-	}
-	order, err := r.readIDs(conditions.ReadFiles)
+	r, err := outline(spec, conditions)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.admit(conditions.Waive); err != nil {
 		return nil, err
 	}
-	if r.Setup.Initiators, err = chooseInitiators(&r.Setup, spec.Initiators); err != nil {
+	if err := r.populate(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.orderIDs(ctx, order); err != nil {
-		return nil, err
-	}
-	return r, r.complete()
+	return r, nil
 }
 
-// newRun settles the network, and all that does not depend on the algorithm.
+// outline settles all that does not depend on the algorithm.
+func outline(spec Spec, conditions Conditions) (*Run, error) {
+	r, err := newRun(spec, conditions)
+	if err != nil {
+		return nil, err
+	}
+	if r.order, err = r.readIDs(conditions.ReadFiles); err != nil {
+		return nil, err
+	}
+	r.Setup.Initiators, err = chooseInitiators(&r.Setup, spec.Initiators)
+	return r, err
+}
+
+// newRun settles the network.
 func newRun(spec Spec, conditions Conditions) (r *Run, err error) {
 	r = &Run{Spec: spec, memory: conditions.Memory}
 	if r.memory <= 0 {
@@ -128,8 +136,11 @@ func (r *Run) admit(waive bool) (err error) {
 	return r.budget()
 }
 
-// complete adds what follows from the algorithm and the IDs.
-func (r *Run) complete() error {
+// populate gives the nodes their IDs and inputs.
+func (r *Run) populate(ctx context.Context) error {
+	if err := r.orderIDs(ctx); err != nil {
+		return err
+	}
 	if err := r.Setup.Validate(); err != nil {
 		return err
 	}
@@ -140,7 +151,7 @@ func (r *Run) complete() error {
 			r.Setup.Inputs[node] = network.NodeName(node)
 		}
 	}
-	r.Options.MaxMessages = r.Entry.patience(&r.Setup)
+	r.Options.MaxMessages = r.patience()
 	return nil
 }
 

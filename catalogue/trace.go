@@ -129,13 +129,13 @@ func (t *Trace) Prepare(ctx context.Context, memory int64) (r *Run, err error) {
 		return nil, fmt.Errorf("the trace has %d IDs for %d nodes", len(t.IDs), n)
 	}
 	r.Setup.IDs, r.Setup.Initiators = t.IDs, t.Initiators
-	if err := errors.Join(r.Setup.Validate(), context.Cause(ctx)); err != nil {
+	if err := r.Setup.Validate(); err != nil {
 		return nil, err
 	}
 	if err := r.admit(true); err != nil {
 		return nil, err
 	}
-	return r, r.complete()
+	return r, r.populate(ctx)
 }
 
 func traceNetwork(network *topology.Network) *TracedNetwork {

@@ -68,11 +68,13 @@ func writeCatalogue(table io.Writer, entries []catalogue.Entry) {
 	for _, e := range entries {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", e.Name, e.Assumes(), e.Winner, e.Formula)
 	}
+	fmt.Fprintln(table, "\nn nodes, m links, k initiators, d dimensions; lg is log₂, and F the Fibonacci numbers.")
 }
 
 func explain(table io.Writer, entries []catalogue.Entry) {
+	relation := map[bool]string{false: "at most", true: "exactly"}
 	for _, e := range entries {
 		fmt.Fprintf(table, "%s (%s)\n\n%s\n\n", e.Name, e.Source, strings.ReplaceAll(e.Summary, ". ", ".\n"))
-		fmt.Fprintf(table, "assumes\t%s\nwinner\t%s\nmessages\tat most %s\n", e.Assumes(), e.Winner, e.Formula)
+		fmt.Fprintf(table, "assumes\t%s\nwinner\t%s\nmessages\t%s %s\n", e.Assumes(), e.Winner, relation[e.Exact], e.Formula)
 	}
 }
