@@ -74,7 +74,7 @@ func (n *Node) Ready(now time.Duration) error {
 	switch {
 	case n.refusal != "":
 		return errors.New(n.refusal)
-	case n.starting():
+	case n.Starting():
 		return errStarting
 	case n.voter.failure != "" && n.voter.saved.Ceiling <= n.high:
 		return errors.New("cannot vote for a new leader until the state can be saved: " + n.voter.failure)

@@ -82,7 +82,8 @@ func (s *step) learnDone(e *election, token int64, ago time.Duration) {
 	}
 }
 
-// learnEnd applies the release of a term, and reports whether that opened the election.
+// learnEnd applies the release of a term, and reports whether that opened the election. A
+// node that never saw the term does not know the succession either, and must survey first.
 func (s *step) learnEnd(e *election, t Term, heir string) bool {
 	e.release(t)
 	if e.phase == leading && t.covers(s.ownTerm(e)) {
@@ -100,7 +101,7 @@ func (s *step) learnEnd(e *election, t Term, heir string) bool {
 	if heir != "" {
 		e.heirUntil = s.now + silence(s.lease)
 	}
-	return true
+	return current
 }
 
 func (s *step) hearRelease(e *election, r *Request, it *Item) {

@@ -42,8 +42,6 @@ func (v *voterState) due(now time.Duration) time.Duration {
 	return never
 }
 
-func (n *Node) starting() bool { return n.voter.stage != noVote && !n.voter.written }
-
 // longestGrant never exceeds the lease on disk, which is how long a restart will wait.
 func (n *Node) longestGrant() time.Duration {
 	switch {

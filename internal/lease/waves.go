@@ -89,7 +89,7 @@ func (s *step) nameDirect(r *Request) {
 
 func (s *step) answer(r *Request) Answer {
 	s.endWait()
-	a := Answer{To: r.From.Incarnation, Round: r.Round, Age: s.now, Starting: s.starting()}
+	a := Answer{To: r.From.Incarnation, Round: r.Round, Age: s.now, Starting: s.Starting()}
 	a.Votes = make([]Vote, len(r.Items))
 	for i := range r.Items {
 		a.Votes[i] = s.consider(r, &r.Items[i])
