@@ -105,12 +105,15 @@ func heapBytes() int64 {
 	return int64(sample[0].Value.Uint64())
 }
 
-// inParallel calls work with each index below count, on at most so many goroutines.
-func inParallel(workers, count int, work func(index int)) {
+// inParallel calls work with each index below count, on at most so many goroutines. Once a
+// call returns false, no more begin.
+func inParallel(workers, count int, work func(index int) bool) {
 	var next atomic.Int64
 	drain := func() {
 		for i := next.Add(1); i <= int64(count); i = next.Add(1) {
-			work(int(i - 1))
+			if !work(int(i - 1)) {
+				next.Store(int64(count))
+			}
 		}
 	}
 	var others sync.WaitGroup

@@ -101,14 +101,15 @@ func (s *search[S, A]) going() bool { return s.found.Violation == nil && s.found
 // repeatable.
 func (s *search[S, A]) expand(states []S, base int) {
 	batches := make([]batch[S], (len(states)+batchSize-1)/batchSize)
-	inParallel(s.budget.limits.workers(), len(batches), func(b int) {
-		for i := b * batchSize; i < min((b+1)*batchSize, len(states)) && s.budget.Err() == nil; i++ {
+	inParallel(s.budget.limits.workers(), len(batches), func(b int) bool {
+		for i := b * batchSize; i < min((b+1)*batchSize, len(states)); i++ {
 			from := origin{parent: base + i}
 			s.model.Next(states[i], func(_ A, after S) {
 				s.offer(&batches[b], after, from)
 				from.place++
 			})
 		}
+		return s.budget.Err() == nil
 	})
 	for i := 0; i < len(batches) && s.going(); i++ {
 		s.admit(&batches[i])
