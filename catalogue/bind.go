@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/primus-election/primus/check"
 	"github.com/primus-election/primus/election"
 	"github.com/primus-election/primus/network"
 	"github.com/primus-election/primus/protocol"
@@ -20,6 +21,8 @@ type Drivers interface {
 	Simulate(ctx context.Context, setup election.Setup, options sim.Options) (election.Result, error)
 	// Elect is [network.Run].
 	Elect(ctx context.Context, setup election.Setup, options network.Options) (election.Result, error)
+	// Check is [check.Run].
+	Check(ctx context.Context, setup election.Setup, options check.Options) (check.Report, error)
 	// Stepper is [sim.NewStepper].
 	Stepper(setup election.Setup, options sim.Options) (*sim.Stepper, error)
 }
