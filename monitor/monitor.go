@@ -116,9 +116,13 @@ func (m *Monitor) snapshot() snapshot {
 	if len(m.changes) > 0 {
 		s.leader = m.changes[len(m.changes)-1].Leader
 	}
-	// Our own term is known a moment before the news of it.
-	if s.remaining > 0 && s.leader.Token != m.term.Token() {
+	// About this process's own term, the term knows better than the news.
+	switch {
+	case m.terms == 0:
+	case s.remaining > 0 && s.leader.Token != m.term.Token():
 		s.leader = primus.Leader{Election: m.election, Name: m.store.Name(), Token: m.term.Token()}
+	case s.remaining == 0 && s.leader.Token == m.term.Token():
+		s.leader = primus.Leader{Election: m.election}
 	}
 	return s
 }

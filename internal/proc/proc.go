@@ -24,12 +24,15 @@ func Children(pid int) []int {
 		return scanForChildren(pid)
 	}
 	var children []int
-	for _, thread := range numbersIn(fmt.Sprintf("/proc/%d/task", pid)) {
+	for _, thread := range Threads(pid) {
 		list, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/children", pid, thread))
 		children = append(children, numbers(strings.Fields(string(list)))...)
 	}
 	return children
 }
+
+// Threads returns the ids of a process's threads.
+func Threads(pid int) []int { return numbersIn(fmt.Sprintf("/proc/%d/task", pid)) }
 
 func scanForChildren(parent int) []int {
 	var children []int
