@@ -59,6 +59,13 @@ func Alive(pid int) bool {
 	return len(fields) > 0 && fields[0] != "Z"
 }
 
+// Figures returns the first two numbers in a file such as /proc/loadavg, or zeros.
+func Figures(path string) (figures [2]float64) {
+	text, _ := os.ReadFile(path)
+	_, _ = fmt.Sscan(string(text), &figures[0], &figures[1])
+	return figures
+}
+
 // stat returns the fields of /proc/PID/stat that follow the name, which may hold any byte.
 func stat(pid int) []string {
 	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
