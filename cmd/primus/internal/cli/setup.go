@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/primus-election/primus/catalogue"
 	"github.com/primus-election/primus/topology"
@@ -15,11 +16,12 @@ import (
 type setupFlags struct {
 	spec catalogue.Spec
 	seed seedFlag
+	set  *pflag.FlagSet
 }
 
 func addSetupFlags(cmd *cobra.Command) *setupFlags {
-	s := &setupFlags{}
-	flags := cmd.Flags()
+	flags := pflag.NewFlagSet("set-up", pflag.ContinueOnError)
+	s := &setupFlags{set: flags}
 	flags.StringVar(&s.spec.Topology, "topology", "", "the `network`: a file, or "+topology.Generators)
 	flags.StringVar(&s.spec.IDs, "ids", "random", "the `order` of the IDs 1 to n: random, ascending, descending, best or worst; or a list such as 3,1,2, or @FILE")
 	flags.StringVar(&s.spec.Winner, "winner", "", "which `end` of the IDs is better: min or max (default min)")
@@ -29,7 +31,18 @@ func addSetupFlags(cmd *cobra.Command) *setupFlags {
 	flags.Var(&s.seed, "seed", "fixes all that is left to chance, so that a run can be repeated")
 	flags.BoolVar(&s.spec.LargestComponent, "largest-component", false, "elect in the largest part of a disconnected network")
 	flags.StringVar(&s.spec.Columns, "columns", "", "the two `columns` of a CSV file that hold a link's ends, such as from,to")
+	cmd.Flags().AddFlagSet(flags)
 	return s
+}
+
+// changed returns the name of one of these flags that was given, or "".
+func (s *setupFlags) changed() (name string) {
+	s.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			name = flag.Name
+		}
+	})
+	return name
 }
 
 // seeded returns the description, with a new seed unless one is fixed.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/primus-election/primus/catalogue"
 	"github.com/primus-election/primus/internal/memory"
@@ -46,11 +45,6 @@ ALGORITHM is a name from 'primus list', or auto for the cheapest that fits the n
 	}
 	s := &simulation{cmd: cmd, setup: addSetupFlags(cmd)}
 	cmd.Flags().StringVar(&s.replayFile, "replay", "", "tell the run in a trace `file` step by step; - is standard input")
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Name != "replay" { // A trace holds its own set-up.
-			cmd.MarkFlagsMutuallyExclusive("replay", flag.Name)
-		}
-	})
 	cmd.Flags().StringVar(&s.traceFile, "trace", "", "save every step of the run in a `file`")
 	s.asJSON = jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -78,6 +72,8 @@ func (s *simulation) prepare(ctx context.Context, args []string) (err error) {
 	case s.replayFile == "":
 		s.run, err = s.setup.prepare(ctx, args[0], catalogue.Conditions{})
 		return err
+	case s.setup.changed() != "":
+		return usagef("a trace holds its own set-up, so leave --%s out", s.setup.changed())
 	}
 	file := os.Stdin
 	if s.replayFile != "-" {
