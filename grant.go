@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/primus-election/primus/internal/clock"
@@ -40,6 +41,7 @@ type Grant struct {
 	config GrantConfig
 	ctx    context.Context // ends when the work must stop
 	stop   context.CancelCauseFunc
+	lease  atomic.Int64
 
 	mu       sync.Mutex
 	deadline time.Duration
@@ -54,6 +56,7 @@ func NewGrant(config GrantConfig) *Grant {
 		config.Clock = Now
 	}
 	g := &Grant{config: config, deadline: config.Deadline}
+	g.SetLease(config.Lease)
 	g.ctx, g.stop = context.WithCancelCause(context.Background())
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -79,6 +82,12 @@ func (g *Grant) Extend(deadline time.Duration) bool {
 	}
 	return true
 }
+
+// SetLease changes the length of a full grant in mid-term, and with it the margins. Without
+// that, renewals from voters with a much shorter lease could never outrun the old margin.
+func (g *Grant) SetLease(lease time.Duration) { g.lease.Store(int64(lease)) }
+
+func (g *Grant) fullGrant() time.Duration { return time.Duration(g.lease.Load()) }
 
 // Yield asks the work to stop while the term is kept. The store goes on renewing until
 // the release.
@@ -135,7 +144,7 @@ func (g *Grant) remaining() time.Duration {
 // untilWarning is how long the timer may sleep. Go's timers stand still during suspend,
 // so it never sleeps longer than a fifth of a lease; a healthy store renews before then.
 func (g *Grant) untilWarning() time.Duration {
-	return min(g.deadline-g.Term().StopMargin()-g.config.Clock(), g.config.Lease/5)
+	return min(g.deadline-g.Term().StopMargin()-g.config.Clock(), g.fullGrant()/5)
 }
 
 func (g *Grant) warn() {
@@ -150,5 +159,5 @@ func (g *Grant) warn() {
 		return
 	}
 	g.stop(fmt.Errorf("%w: not renewed in time, with %v left", ErrLost, left.Round(time.Millisecond)))
-	g.warning.Reset(min(left, g.config.Lease/5))
+	g.warning.Reset(min(left, g.fullGrant()/5))
 }

@@ -46,11 +46,11 @@ func (t Term) Changed() <-chan struct{} {
 
 // StopMargin returns how long before the deadline an unrenewed term's context ends: a
 // quarter of a lease for the work to stop by itself, and then [Term.KillMargin].
-func (t Term) StopMargin() time.Duration { return t.grant.config.Lease/4 + t.KillMargin() }
+func (t Term) StopMargin() time.Duration { return t.grant.fullGrant()/4 + t.KillMargin() }
 
 // KillMargin returns how long before the deadline work that has not stopped should be
 // killed: a tenth of a lease.
-func (t Term) KillMargin() time.Duration { return t.grant.config.Lease / 10 }
+func (t Term) KillMargin() time.Duration { return t.grant.fullGrant() / 10 }
 
 // Receipt returns what [Store.Release] needs to release this term after this process has died.
 func (t Term) Receipt() []byte { return t.grant.config.Receipt }
