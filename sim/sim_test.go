@@ -140,6 +140,14 @@ func TestViolations(t *testing.T) {
 	}
 }
 
+func TestTheStepperReportsAPanic(t *testing.T) {
+	stepper, _ := sim.NewStepper(&rigged{}, setupOf(t, "ring:1"), sim.Options{})
+	_, err := stepper.Take(stepper.Choices()[0].Step)
+	if v := stepper.Violation(); err != nil || v == nil || !strings.Contains(v.Detail, "panicked") {
+		t.Fatal(err, v)
+	}
+}
+
 func TestLimitsStopARunaway(t *testing.T) {
 	doubling := &rigged{func(_ protocol.Self, out *protocol.Out[int]) { out.Send(0, 2) }}
 	_, err := sim.Run(t.Context(), doubling, setupOf(t, "ring:3"), sim.Options{MaxBytes: 1 << 20})

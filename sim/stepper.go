@@ -189,36 +189,3 @@ func (s *Stepper) Result() (election.Result, error) {
 	}
 	return result, nil
 }
-
-// step runs the handlers of one event, and fills in what they did.
-func (w *world[S, M, P]) step(event *Event, coins func(int) int) {
-	effects, node := &w.out.Driver, P(&w.nodes[event.Node])
-	effects.Node, effects.Coins = int32(event.Node), coins
-	self := w.setup.Self(event.Node, event.Port)
-	if event.Woke = !w.awake[event.Node]; event.Woke {
-		w.awake[event.Node] = true
-		node.Start(self, &w.out)
-	}
-	if event.Received != nil {
-		body, _ := event.Received.Body.(M)
-		node.Receive(event.Port, body, &w.out)
-	}
-	for _, send := range effects.Sends {
-		m := &Message{From: event.Node, FromPort: send.Port, Body: send.Msg}
-		if w.staged != nil {
-			m.Stage = w.staged.StageOf(send.Msg)
-		}
-		event.Sent = append(event.Sent, m)
-	}
-	for _, i := range effects.Notes.Announced {
-		event.Sent[i].Announcement, event.Sent[i].Stage = true, 0
-	}
-	event.Stages = append(event.Stages, effects.Notes.Stages...)
-	if effects.Notes.Verdicts > 0 {
-		event.Verdict = effects.Notes.Resolve(self.ID)
-		event.Verdict.Leader = w.setup.Translate(event.Verdict.Leader)
-	}
-	w.note()
-	w.count(effects.Sends)
-	effects.Clear()
-}
