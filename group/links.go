@@ -18,10 +18,11 @@ type hello struct {
 // neighbour is one connection to another process.
 type neighbour struct {
 	hello
-	conn    *link.Conn
-	port    protocol.Port
-	dialled bool // by this process
-	probing bool
+	conn      *link.Conn
+	port      protocol.Port
+	dialled   bool // by this process
+	probing   bool
+	unflushed bool
 }
 
 func (s *store) greet() []byte { return link.Encode(s.self) }
@@ -46,6 +47,11 @@ func (s *store) carry(n *neighbour) error {
 		n.conn.Finish(err.Error())
 		return err
 	}
+	n.conn.Idle = func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.flush()
+	}
 	for {
 		frame, err := n.conn.Receive()
 		var m lease.Message
@@ -57,7 +63,9 @@ func (s *store) carry(n *neighbour) error {
 			s.detach(n, err)
 			return err
 		}
-		s.do(func(out *lease.Out) { s.node.Receive(n.port, m, out) })
+		s.mu.Lock()
+		s.queue(func(out *lease.Out) { s.node.Receive(n.port, m, out) })
+		s.mu.Unlock()
 	}
 }
 
@@ -129,15 +137,27 @@ func (s *store) linkedTo(name string) bool {
 	return false
 }
 
-// send encodes a message once for all the ports that it goes to in a row.
+// send queues messages, and encodes each once for all the ports that it goes to in a row.
 func (s *store) send(sends []protocol.Send[lease.Message]) {
 	var frame []byte
 	for i, send := range sends {
 		if i == 0 || send.Msg != sends[i-1].Msg {
 			frame = link.Encode(&sends[i].Msg)
 		}
-		s.links[send.Port].conn.Send(frame)
+		n := s.links[send.Port]
+		if n.conn.Queue(frame); !n.unflushed {
+			n.unflushed, s.unflushed = true, append(s.unflushed, n)
+		}
 	}
+}
+
+func (s *store) flush() {
+	for _, n := range s.unflushed {
+		n.unflushed = false
+		n.conn.Flush()
+	}
+	clear(s.unflushed)
+	s.unflushed = s.unflushed[:0]
 }
 
 // probe tests one link, or all. One that fails is closed, and so dialled again.

@@ -34,6 +34,7 @@ type store struct {
 	out        lease.Out
 	timer      *time.Timer
 	links      map[protocol.Port]*neighbour
+	unflushed  []*neighbour
 	lastPort   protocol.Port
 	outages    map[string]*outage // by voter
 	seats      map[string]*seat   // by election
@@ -73,6 +74,12 @@ func (s *store) do(call func(*lease.Out)) {
 
 // step calls the machine and carries out the effects. The caller holds the lock.
 func (s *store) step(call func(*lease.Out)) {
+	s.queue(call)
+	s.flush()
+}
+
+// queue is a step whose messages wait for the next flush.
+func (s *store) queue(call func(*lease.Out)) {
 	if s.ctx.Err() != nil {
 		return
 	}
@@ -98,7 +105,7 @@ func (s *store) step(call func(*lease.Out)) {
 		s.handle(&events[i])
 	}
 	if wantsClock {
-		s.step(func(out *lease.Out) { s.node.WallClock(time.Now(), out) })
+		s.queue(func(out *lease.Out) { s.node.WallClock(time.Now(), out) })
 	}
 }
 

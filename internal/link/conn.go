@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -30,12 +31,16 @@ func (f *Farewell) Error() string {
 type Conn struct {
 	// Hello is what the peer said of itself.
 	Hello []byte
+	// Idle, if set before Receive is called, is run by Receive whenever it has used up
+	// what has arrived. That is the moment to flush the answers, all in one write.
+	Idle func()
 
 	endpoint *Endpoint
 	socket   net.Conn
 	tls      *tls.Conn
 	in       []byte
 	closed   chan struct{}
+	heard    atomic.Bool // a frame has come since a probe last looked
 
 	mu      sync.Mutex
 	out     []byte
@@ -47,29 +52,54 @@ type Conn struct {
 // Remote returns the address of the other end.
 func (c *Conn) Remote() string { return c.socket.RemoteAddr().String() }
 
-// Send sends one frame without waiting, and does not keep it. A frame above [MaxFrame], or
-// a peer too far behind, ends the connection.
+// Send is Queue and Flush.
 func (c *Conn) Send(frame []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.write(kindData, frame)
+	c.Queue(frame)
+	c.Flush()
 }
 
-func (c *Conn) write(k kind, body []byte) {
-	if c.cause != nil || c.leaving {
-		return
+// Queue adds a copy of a frame to those that leave at the next Flush. A frame above
+// [MaxFrame] ends the connection.
+func (c *Conn) Queue(frame []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.queue(kindData, frame); len(c.out) > keptBuffer/2 {
+		c.flush()
 	}
-	if len(body) > MaxFrame {
+}
+
+// Flush sends what is queued, without waiting. A peer too far behind ends the connection.
+func (c *Conn) Flush() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.flush()
+}
+
+func (c *Conn) queue(k kind, body []byte) {
+	switch {
+	case c.cause != nil || c.leaving:
+	case len(body) > MaxFrame:
 		c.end(fmt.Errorf("a message of %d bytes is above the limit of %d", len(body), MaxFrame))
+	default:
+		c.out = appendFrame(c.out, k, body)
+	}
+}
+
+func (c *Conn) flush() {
+	if len(c.out) == 0 {
 		return
 	}
-	c.out = appendFrame(c.out[:0], k, body)
 	if _, err := c.tls.Write(c.out); err != nil {
 		c.end(err)
 	}
-	if cap(c.out) > keptBuffer {
+	if c.out = c.out[:0]; cap(c.out) > keptBuffer {
 		c.out = nil
 	}
+}
+
+func (c *Conn) write(k kind, body []byte) {
+	c.queue(k, body)
+	c.flush()
 }
 
 // Receive waits for the next frame, which is valid until the next call. After an error the
@@ -80,6 +110,7 @@ func (c *Conn) Receive() ([]byte, error) {
 		if err != nil {
 			return nil, c.Drop(err)
 		}
+		c.heard.Store(true)
 		if cap(body) <= keptBuffer {
 			c.in = body
 		}
@@ -107,21 +138,29 @@ func (c *Conn) control(k kind, body []byte) {
 }
 
 // Probe reports whether the peer answers within the limit, and closes the connection if
-// not. Only an answer to this very probe counts: other frames may be the last words of a
-// process that has died since, or come over a link that works one way only.
+// not. Other frames are no answer: they may be the last words of a process that has died
+// since, or come over a link that works one way only. But they double the limit,
+// since to drop a link that is merely busy would add to the load.
 func (c *Conn) Probe(limit time.Duration) bool {
 	answered := make(chan struct{})
 	c.mu.Lock()
+	c.heard.Store(false)
 	c.probes = append(c.probes, answered)
 	c.write(kindPing, nil)
 	c.mu.Unlock()
-	select {
-	case <-answered:
-		return true
-	case <-c.closed:
-	case <-time.After(limit):
-		_ = c.Drop(fmt.Errorf("no answer to a probe in %v", limit))
+	for range 2 {
+		select {
+		case <-answered:
+			return true
+		case <-c.closed:
+			return false
+		case <-time.After(limit):
+		}
+		if !c.heard.Load() {
+			break
+		}
 	}
+	_ = c.Drop(fmt.Errorf("no answer to a probe in %v", limit))
 	return false
 }
 
@@ -164,37 +203,4 @@ func (c *Conn) end(cause error) {
 	if errors.Is(cause, ErrMalformed) {
 		c.endpoint.log.Print(slog.LevelWarn, "dropped a connection", "from", c.Remote(), "cause", cause)
 	}
-}
-
-// handshake proves the key and exchanges hellos.
-func (c *Conn) handshake(hello func() []byte) error {
-	if err := c.tls.Handshake(); err != nil {
-		return explain(err)
-	}
-	service := c.endpoint.config.Service
-	ours := append(greeting(service), hello()...)
-	c.mu.Lock()
-	c.write(kindHello, ours)
-	c.mu.Unlock()
-	k, theirs, err := readFrame(c.tls, nil)
-	if err != nil {
-		return explain(err)
-	}
-	if k != kindHello {
-		return fmt.Errorf("%w: no hello", ErrMalformed)
-	}
-	c.Hello, err = cutGreeting(theirs, service)
-	return err
-}
-
-// explain puts a failed handshake in the user's terms.
-func explain(err error) error {
-	// crypto/tls does not export the type of an alert that it receives.
-	if alert, ok := errors.AsType[*net.OpError](err); ok && alert.Err.Error() == "tls: bad certificate" {
-		return ErrWrongKey
-	}
-	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		return errors.New("the other end is not Primus: it does not speak TLS")
-	}
-	return err
 }

@@ -86,7 +86,8 @@ func (e *Endpoint) linger() time.Duration { return min(e.config.Patience, 500*ti
 
 // open wraps a socket as the client or the server of TLS.
 func (e *Endpoint) open(socket net.Conn, side func(net.Conn, *tls.Config) *tls.Conn) *Conn {
-	c := &Conn{endpoint: e, socket: socket, tls: side(newSpool(socket), e.tls), closed: make(chan struct{})}
+	c := &Conn{endpoint: e, socket: socket, Idle: func() {}, closed: make(chan struct{})}
+	c.tls = side(newSpool(socket, func() { c.Idle() }), e.tls)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.conns[c] = false

@@ -17,8 +17,9 @@ var errStuck = fmt.Errorf("the peer has left %d MiB unread", maxBacklog>>20)
 // The rest is written in the background.
 type spool struct {
 	net.Conn
-	socket syscall.RawConn // nil if the connection is no socket
-	try    func(uintptr)   // made once, so that a write allocates nothing
+	beforeRead func()
+	socket     syscall.RawConn // nil if the connection is no socket
+	try        func(uintptr)   // made once, so that a write allocates nothing
 
 	mu      sync.Mutex
 	unsent  []byte // during Write, what the socket has not taken
@@ -26,13 +27,18 @@ type spool struct {
 	owed    int    // bytes in the backlog and in drain's hands
 }
 
-func newSpool(conn net.Conn) *spool {
-	s := &spool{Conn: conn}
+func newSpool(conn net.Conn, beforeRead func()) *spool {
+	s := &spool{Conn: conn, beforeRead: beforeRead}
 	if socket, ok := conn.(syscall.Conn); ok {
 		s.socket, _ = socket.SyscallConn()
 	}
 	s.try = func(fd uintptr) { s.unsent = s.unsent[writeNow(fd, s.unsent):] }
 	return s
+}
+
+func (s *spool) Read(p []byte) (int, error) {
+	s.beforeRead()
+	return s.Conn.Read(p)
 }
 
 func (s *spool) Write(p []byte) (int, error) {
