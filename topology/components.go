@@ -60,21 +60,22 @@ func (n *Network) CheckConnected() error {
 		return nil
 	}
 	parts := n.Components()
-	return fmt.Errorf("%s is %w, but has %d parts: %s", n.Name, ErrDisconnected, len(parts), firstFew(parts, 5, "; ", n.DescribePart))
+	return fmt.Errorf("%s is %w, but has %d parts: %s", n.Name, ErrDisconnected, len(parts), strings.Join(firstFew(parts, 5, n.describePart), "; "))
 }
 
-// DescribePart gives the size of a component and its first nodes, safe for a terminal.
-func (n *Network) DescribePart(nodes []int) string {
-	return fmt.Sprintf("%s (%s)", english.Plural(len(nodes), "node", ""), firstFew(nodes, 3, ", ", func(node int) string {
+// describePart gives the size of a component and its first nodes, safe for a terminal.
+func (n *Network) describePart(nodes []int) string {
+	names := firstFew(nodes, 3, func(node int) string {
 		name, label := n.NodeName(node), n.NodeLabel(node)
 		if label != name {
 			return fmt.Sprintf("%q labelled %q", name, label)
 		}
 		return strconv.Quote(name)
-	}))
+	})
+	return fmt.Sprintf("%s (%s)", english.Plural(len(nodes), "node", ""), strings.Join(names, ", "))
 }
 
-func firstFew[T any](items []T, most int, separator string, describe func(T) string) string {
+func firstFew[T any](items []T, most int, describe func(T) string) []string {
 	var texts []string
 	for _, item := range items[:min(most, len(items))] {
 		texts = append(texts, describe(item))
@@ -82,7 +83,7 @@ func firstFew[T any](items []T, most int, separator string, describe func(T) str
 	if len(items) > most {
 		texts = append(texts, fmt.Sprintf("and %d more", len(items)-most))
 	}
-	return strings.Join(texts, separator)
+	return texts
 }
 
 // LargestComponent returns the largest connected part as a network of its own, recognised

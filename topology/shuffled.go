@@ -18,49 +18,73 @@ type shuffled struct {
 }
 
 func (s *shuffled) peer(node, port int) (int, int) {
-	if port < 0 || port >= s.degree(node) {
+	order := s.order(node)
+	if port < 0 || port >= int(order.size) {
 		return -1, -1
 	}
-	peer, peerPort := s.wiring.peer(node, s.order(node).apply(port))
-	return peer, s.order(peer).undo(peerPort)
+	peer, peerPort := s.wiring.peer(node, int(order.apply(uint64(port))))
+	return peer, int(s.order(peer).undo(uint64(peerPort)))
 }
 
 func (s *shuffled) order(node int) permutation {
-	size := uint64(s.degree(node))
-	width := uint(bits.Len64(size - 1))
-	return permutation{key: mix(s.seed + uint64(node)), size: size, low: width / 2, high: width - width/2}
+	return permutation{key: mix(s.seed + uint64(node)), size: uint64(s.degree(node))}
 }
 
-// permutation is a Feistel network on the low and high bits of a number, repeated until
-// the result is below size.
-type permutation struct {
-	key, size uint64
-	low, high uint
-}
+// permutation is a random order of the numbers below size. A short one follows one number
+// through the swaps of a Fisher-Yates shuffle. That takes time in proportion to the size, so
+// a long one is a Feistel network, which is visibly biased only on a few bits.
+type permutation struct{ key, size uint64 }
 
-const feistelRounds = 4
+const (
+	longestShuffle = 64
+	feistelRounds  = 6
+)
 
-// round is its own inverse: it flips bits of one half by a hash of the other.
-func (p permutation) round(x, round uint64) uint64 {
-	lowMask := uint64(1)<<p.low - 1
-	if round%2 == 0 {
-		return x ^ mix(p.key+x&lowMask<<2+round)&(1<<p.high-1)<<p.low
+func (p permutation) apply(x uint64) uint64 {
+	if p.size > longestShuffle {
+		return p.feistel(x, 0, 1)
 	}
-	return x ^ mix(p.key+x>>p.low<<2+round)&lowMask
+	for i := max(x, 1); i < p.size; i++ {
+		x = p.swap(x, i)
+	}
+	return x
 }
 
-func (p permutation) apply(port int) int { return p.walk(port, 0) }
+func (p permutation) undo(x uint64) uint64 {
+	if p.size > longestShuffle {
+		return p.feistel(x, feistelRounds-1, -1)
+	}
+	for i := p.size - 1; i > 0; i-- {
+		x = p.swap(x, i)
+	}
+	return x
+}
 
-func (p permutation) undo(port int) int { return p.walk(port, feistelRounds-1) }
+// swap returns where x is after place i has been swapped with a random one up to it.
+func (p permutation) swap(x, i uint64) uint64 {
+	j, _ := bits.Mul64(mix(p.key+i), i+1)
+	moved := x
+	if x == i {
+		moved = j
+	}
+	if x == j {
+		moved = i
+	}
+	return moved
+}
 
-// walk runs the rounds forwards if flip is 0, and backwards if it is the last round.
-func (p permutation) walk(port int, flip uint64) int {
-	for x := uint64(port); ; {
-		for round := range uint64(feistelRounds) {
-			x = p.round(x, round^flip)
+// feistel runs the rounds forwards or backwards, again and again until the result is below
+// size. Each round is its own inverse: it flips bits of one half by a hash of the other.
+func (p permutation) feistel(x uint64, first, step int) uint64 {
+	width := bits.Len64(p.size - 1)
+	low := uint64(1)<<(width/2) - 1
+	halves := [2]uint64{low, 1<<width - 1 - low}
+	for {
+		for round := first; round >= 0 && round < feistelRounds; round += step {
+			x ^= mix(p.key+x&halves[round&1]<<3+uint64(round)) & halves[1-round&1]
 		}
 		if x < p.size {
-			return int(x)
+			return x
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package hypercube
 
 import (
+	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/primus-election/primus/algorithm/internal/marking"
 	"github.com/primus-election/primus/protocol"
@@ -25,6 +27,14 @@ type wave struct {
 
 // portSet has a bit for each port.
 type portSet uint32
+
+func (s portSet) all(yield func(protocol.Port) bool) {
+	for s != 0 && yield(protocol.Port(bits.TrailingZeros32(uint32(s)))) {
+		s &= s - 1
+	}
+}
+
+func (s portSet) String() string { return fmt.Sprint(slices.Collect(s.all)) }
 
 func (s portSet) size() int { return bits.OnesCount32(uint32(s)) }
 
@@ -139,7 +149,7 @@ func (u *Unoriented) acknowledged(from protocol.Port, m Message, out *protocol.O
 func (u *Unoriented) finish(out *protocol.Out[Message]) {
 	u.done = true
 	out.Decide(u.wave.finalist)
-	for rest := uint32(u.wave.children); rest != 0; rest &= rest - 1 {
-		out.Announce(protocol.Port(bits.TrailingZeros32(rest)), Message{Kind: Done, ID: u.wave.finalist})
+	for child := range u.wave.children.all {
+		out.Announce(child, Message{Kind: Done, ID: u.wave.finalist})
 	}
 }

@@ -1,6 +1,7 @@
 package graphfile
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -18,11 +19,9 @@ func newAttributes() attributes { return attributes{globe: nowhere(), plane: now
 func (a *attributes) set(key, value string) {
 	switch key {
 	case "label":
-		a.label = value
+		a.label = cmp.Or(value, a.label)
 	case "name":
-		if a.label == "" {
-			a.label = value
-		}
+		a.label = cmp.Or(a.label, value)
 	case "longitude", "lon", "long", "lng":
 		a.globe.X = coordinate(value)
 	case "latitude", "lat":
@@ -38,6 +37,9 @@ func (a *attributes) set(key, value string) {
 		}
 	}
 }
+
+// text returns the label. Bytes of another encoding spoil only their own letters.
+func (a *attributes) text() string { return strings.ToValidUTF8(strings.TrimSpace(a.label), "\uFFFD") }
 
 // position prefers the place on the globe to the one in a drawing.
 func (a *attributes) position() Point {

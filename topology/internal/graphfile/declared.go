@@ -1,27 +1,38 @@
 package graphfile
 
-// roll is a builder for formats that declare their nodes. It catches a node declared twice
-// and a link to a node that never is, either of which would give another network than the
-// author meant. A file that declares no node at all is a plain list of links.
+// roll is a builder for formats that declare their nodes. It catches a link to a node that
+// is never declared, and an id that two different nodes share: either would give another
+// network than the author meant. A file that declares no node at all is a list of links.
 type roll struct {
 	*builder
 	// mentions holds where each node first appeared in a link, or declared once it has been.
 	mentions []int
-	any      bool
+	declares bool
 	// line turns such a place into a line number.
 	line func(place int) int
 }
 
 const declared = -1
 
-func (r *roll) declare(name string, place int) (int32, error) {
+// rollByOffset returns a roll whose places are offsets in text.
+func rollByOffset(b *builder, text string) roll {
+	return roll{builder: b, line: func(offset int) int { return lineOf(text, offset) }}
+}
+
+func (r *roll) declare(name string) int32 {
 	node := r.node(name)
-	if int(node) < len(r.mentions) && r.mentions[node] == declared {
-		return 0, errorAt(r.line(place), "a second node has the id %s", excerpt(name))
-	}
 	r.mentions = padded(r.mentions, len(r.Names), declared)
-	r.mentions[node], r.any = declared, true
-	return node, nil
+	r.mentions[node], r.declares = declared, true
+	return node
+}
+
+// define records the attributes of a declaration.
+func (r *roll) define(node int32, a *attributes, place int) error {
+	if int(node) < len(r.Labels) && r.Labels[node] != "" && a.text() != "" && a.text() != r.Labels[node] {
+		return errorAt(r.line(place), "%s and %s both have the id %s", excerpt(r.Labels[node]), excerpt(a.text()), excerpt(r.Names[node]))
+	}
+	r.describe(node, a)
+	return nil
 }
 
 func (r *roll) join(from, to string, place int) {
@@ -31,11 +42,15 @@ func (r *roll) join(from, to string, place int) {
 
 func (r *roll) checkEnds() error {
 	for node, place := range r.mentions {
-		if r.any && place != declared {
-			return errorAt(r.line(place), "a link ends at %s, but no node has that id", excerpt(r.Names[node]))
+		if r.declares && place != declared {
+			return r.dangling(node)
 		}
 	}
 	return nil
+}
+
+func (r *roll) dangling(node int) error {
+	return errorAt(r.line(r.mentions[node]), "a link ends at %s, but no node has that id", excerpt(r.Names[node]))
 }
 
 // dropFrames removes those of the groups that no link ends at. Such a node is only a frame

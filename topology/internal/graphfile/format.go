@@ -38,10 +38,10 @@ func Named(name string) Format {
 // opening matches the start of a file, with one group for each of openingFormats.
 var opening = sync.OnceValue(func() *regexp.Regexp {
 	const gap = `(?:\s|(?:#|//)[^\n]*\n|/\*(?s:.*?)\*/)*`
-	return regexp.MustCompile(`(?i)^` + gap + `(?:` +
+	return regexp.MustCompile(`(?i)^\s*(?:` +
 		`(<[?!]|<(?:\w+:)?graphml)|` +
-		`(\{\s*["}]|\[\s*[{\[])|` +
-		`((?:strict\s+)?(?:di)?graph\b` + gap + `(?:"[^"]*"|[^\s{\[",;]*)` + gap + `\{)|` +
+		`(\{\s*["}]|\[\s*[{\[])|` + gap +
+		`((?:strict\s+)?(?:di)?graph\b` + gap + `(?:"[^"]*"|[^\s{\[",;]*)` + gap + `\{)|` + gap +
 		`((?:\w+[ \t]+(?:"[^"]*"|[\d.]+)` + gap + `)*graph\s*\[))`)
 })
 

@@ -7,7 +7,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -104,9 +103,9 @@ func (b *builder) link(from, to string) {
 
 // describe records what a node's attributes say of it.
 func (b *builder) describe(node int32, a *attributes) {
-	if label := strings.TrimSpace(a.label); label != "" && label != b.Names[node] {
+	if label := a.text(); label != "" {
 		b.Labels = padded(b.Labels, len(b.Names), "")
-		b.Labels[node] = strings.ToValidUTF8(label, string(unicode.ReplacementChar))
+		b.Labels[node] = label
 	}
 	if p := a.position(); p.Known() {
 		b.Positions = padded(b.Positions, len(b.Names), nowhere())
@@ -131,15 +130,29 @@ func (b *builder) finish(text string) (*Graph, error) {
 			return nil, errorAt(lineOf(text, strings.Index(text, name)), "the name %q is not UTF-8; save the file in that encoding", name)
 		}
 	}
-	if b.Labels != nil {
-		b.Labels = padded(b.Labels, len(b.Names), "")
-	}
+	b.dropIdleLabels()
 	if b.Positions != nil {
 		b.Positions = padded(b.Positions, len(b.Names), nowhere())
 	}
 	g := b.Graph
 	g.Names, g.Labels = detached(g.Names), detached(g.Labels)
 	return &g, nil
+}
+
+// dropIdleLabels forgets the labels that only repeat a name.
+func (b *builder) dropIdleLabels() {
+	left := false
+	for node, label := range b.Labels {
+		if label == b.Names[node] {
+			b.Labels[node] = ""
+		}
+		left = left || b.Labels[node] != ""
+	}
+	if left {
+		b.Labels = padded(b.Labels, len(b.Names), "")
+	} else {
+		b.Labels = nil
+	}
 }
 
 // detached moves strings to memory of their own, so that they do not keep a file's text alive.

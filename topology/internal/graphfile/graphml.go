@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
-	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/htmlindex"
 )
 
 // graphML reads the first graph of a GraphML file, with the graphs nested in its nodes.
@@ -31,14 +30,9 @@ type graphMLNode struct {
 
 func readGraphML(b *builder, text string) error {
 	g := &graphML{roll: roll{builder: b, line: func(line int) int { return line }}, keys: map[string]string{}}
-	g.decoder = xml.NewDecoder(strings.NewReader(text))
+	g.decoder = xml.NewDecoder(strings.NewReader(strings.TrimRight(text, " \t\n")))
 	g.decoder.Entity = xml.HTMLEntity
-	g.decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // The text is UTF-8 by now.
-			return r, nil
-		}
-		return charset.NewReaderLabel(label, r)
-	}
+	g.decoder.CharsetReader = declaredCharset
 	for {
 		token, err := g.decoder.RawToken()
 		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
@@ -52,6 +46,17 @@ func readGraphML(b *builder, text string) error {
 			return err
 		}
 	}
+}
+
+func declaredCharset(label string, r io.Reader) (io.Reader, error) {
+	if strings.HasPrefix(strings.ToLower(label), "utf-16") { // Its byte-order mark has been acted on.
+		return r, nil
+	}
+	charset, err := htmlindex.Get(label)
+	if err != nil {
+		return nil, err
+	}
+	return charset.NewDecoder().Reader(r), nil
 }
 
 func (g *graphML) here() int {
@@ -70,8 +75,9 @@ func (g *graphML) take(token xml.Token) error {
 		} else if open := g.open[len(g.open)-1]; open != t.Name.Local {
 			return errorAt(g.here(), "<%s> is closed by </%s>", open, t.Name.Local)
 		}
-		g.end(t.Name.Local)
+		err := g.end(t.Name.Local)
 		g.open = g.open[:len(g.open)-1]
+		return err
 	case xml.CharData:
 		if g.key != "" {
 			g.text = append(g.text, t...)
@@ -115,9 +121,8 @@ func (g *graphML) beginNode(id string) error {
 	if id == "" {
 		return errorAt(g.here(), "a <node> has no id")
 	}
-	number, err := g.declare(id, g.here())
-	g.nodes = append(g.nodes, graphMLNode{number, newAttributes()})
-	return err
+	g.nodes = append(g.nodes, graphMLNode{g.declare(id), newAttributes()})
+	return nil
 }
 
 // beginDetail handles an element within a node: plain data, or the graphics of yEd.
@@ -135,12 +140,12 @@ func (g *graphML) beginDetail(e xml.StartElement, node *graphMLNode) {
 	}
 }
 
-func (g *graphML) end(name string) {
+func (g *graphML) end(name string) (err error) {
 	last := len(g.nodes) - 1
 	switch {
 	case last < 0:
 	case name == "node" && g.inside("graph"):
-		g.describe(g.nodes[last].number, &g.nodes[last].attributes)
+		err = g.define(g.nodes[last].number, &g.nodes[last].attributes, g.here())
 		if g.nodes = g.nodes[:last]; last > 0 {
 			g.groups = append(g.groups, g.nodes[last-1].number)
 		}
@@ -148,11 +153,12 @@ func (g *graphML) end(name string) {
 		g.nodes[last].set(g.key, strings.TrimSpace(string(g.text)))
 	}
 	g.key = ""
+	return err
 }
 
 func (g *graphML) finish() error {
 	if len(g.open) > 0 {
-		return atLine(g.here(), fmt.Errorf("the file ends inside <%s>", g.open[len(g.open)-1]))
+		return errorAt(g.here(), "the file ends inside <%s>", g.open[len(g.open)-1])
 	}
 	if err := g.checkEnds(); err != nil {
 		return err

@@ -43,8 +43,12 @@ func Read(name string, data []byte, columns string, limit int64) (*Graph, error)
 		err = fmt.Errorf("only a table has columns to choose, and this file is %s", format)
 	case format == GraphML:
 		err = readGraphML(b, text)
+	case format == GML:
+		err = readGML(b, text)
+	case format == DOT:
+		err = readDOT(b, text)
 	default:
-		err = fmt.Errorf("%s cannot be read", format)
+		err = readJSON(b, text)
 	}
 	if err != nil {
 		return nil, err
