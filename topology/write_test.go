@@ -57,7 +57,7 @@ func drawNetwork(t *rapid.T, names *rapid.Generator[string]) *topology.Network {
 	}
 	n.Names = drawn
 	for _, name := range drawn {
-		label := rapid.SampledFrom(append([]string{"", `ends in \`}, awkward...)).Filter(func(label string) bool { return label != name }).Draw(t, "label")
+		label := rapid.SampledFrom(append([]string{"", `ends in \`}, awkward...)).Filter(func(label string) bool { return label != strings.TrimSpace(name) }).Draw(t, "label")
 		x := rapid.OneOf(rapid.Just(math.NaN()), rapid.Float64Range(-1e9, 1e9)).Draw(t, "x")
 		n.Labels, n.Positions = append(n.Labels, label), append(n.Positions, topology.Point{X: x, Y: -2.5})
 	}

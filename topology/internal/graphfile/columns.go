@@ -22,14 +22,19 @@ func isNumber(cell string) bool {
 	return cell != "" && cell[0] <= '9' && !math.IsNaN(coordinate(cell))
 }
 
-func (v values) numeric() bool {
+func (v values) numbers() (count int) {
 	for value := range v {
-		if !isNumber(value) {
-			return false
+		if isNumber(value) {
+			count++
 		}
 	}
-	return true
+	return count
 }
+
+func (v values) numeric() bool { return v.numbers() == len(v) }
+
+// mostlyNumeric lets a few values such as n/a pass.
+func (v values) mostlyNumeric() bool { return 4*v.numbers() >= 3*len(v) }
 
 // shared counts the values that another column has too.
 func (v values) shared(other values) (count int) {
@@ -41,39 +46,42 @@ func (v values) shared(other values) (count int) {
 	return count
 }
 
-// rivalEnds reports whether the ends may lie elsewhere than in the first two columns of a
-// table whose header does not tell, and if so returns the likeliest other pair.
-func (t *table) rivalEnds() ([2]int, bool) {
-	widths := map[int]bool{}
-	width := 0
-	for _, r := range t.body {
-		widths[len(r.cells)], width = true, max(width, len(r.cells))
-	}
+// checkFirstColumns makes sure that the ends lie in the first two columns of a table whose
+// header does not tell.
+func (t *table) checkFirstColumns() error {
+	byWidth := func(a, b row) int { return len(a.cells) - len(b.cells) }
+	widest, narrowest := slices.MaxFunc(t.body, byWidth), slices.MinFunc(t.body, byWidth)
 	first, second, third := t.ends[0], t.ends[1], t.ends[1]+1
-	if width <= third {
-		return t.ends, false
+	if len(widest.cells) <= third {
+		return nil
+	}
+	if spread := byWidth(widest, narrowest); t.separator == blanks && len(narrowest.cells) > 1 && (spread > 1 || spread > 0 && !isNumber(widest.cell(len(widest.cells)-1))) {
+		return errorAt(widest.line, "%s has %d fields, but line %d has %d; write one link in each line and quote names with spaces, or give --columns 1,2 to ignore the other fields",
+			t.quote(widest), len(widest.cells), narrowest.line, len(narrowest.cells))
 	}
 	from, to := valuesOf(t.body, first), valuesOf(t.body, second)
 	linked, wordy := from.shared(to) > 0, false
-	for column := third; column < min(width, maxHeadings); column++ {
+	for column := third; column < min(len(widest.cells), maxHeadings); column++ {
 		switch other := valuesOf(t.body, column); {
-		case other.numeric():
+		case other.mostlyNumeric():
 		case other.shared(from) > 0:
-			return [2]int{first, column}, true
+			return t.ambiguous([2]int{first, column})
 		case other.shared(to) > 0:
-			return [2]int{second, column}, true
+			return t.ambiguous([2]int{second, column})
 		default:
 			wordy = true
 		}
 	}
+	// Numbers in the third column are weights, unless the first only marks or numbers the rows.
 	if next := valuesOf(t.body, third); to.numeric() && next.numeric() && next.shared(to) > 0 &&
-		(!from.numeric() || t.counts(first) && next.shared(to) >= max(10, len(next)/2)) {
-		return [2]int{second, third}, true
+		(!from.mostlyNumeric() || t.counts(first) && next.shared(to) >= max(10, len(next)/2)) {
+		return t.ambiguous([2]int{second, third})
 	}
-	// Rows of many widths between blanks are a list of neighbours, or names with spaces.
-	ragged := t.separator == blanks && (len(widths) > 2 || len(widths) > 1 && wordy)
 	weighted := anyAmong(words(t.header.cell(third)), weightWords)
-	return t.ends, ragged || wordy && !linked || t.header.line > 0 && !weighted && (!linked || from.numeric())
+	if wordy && !linked || t.header.line > 0 && !weighted && (!linked || from.numeric()) {
+		return t.ambiguous(t.ends)
+	}
+	return nil
 }
 
 // counts reports whether a column numbers the rows.
@@ -99,7 +107,7 @@ func (t *table) isMatrix() bool {
 	}
 	labelled, hollow := true, true
 	for i, r := range t.body {
-		labelled = labelled && (i == 0 || r.cell(0) == headings[i] && (len(r.cells) < 3 || isNumber(r.cell(len(r.cells)-1))) && (r.cell(1) == "" || isNumber(r.cell(1))))
+		labelled = labelled && (i == 0 || r.cell(0) == headings[i] && (r.cell(1) == "" && t.separator != blanks || isNumber(r.cell(1))))
 		hollow = hollow && coordinate(r.cell(i)) == 0
 	}
 	return labelled || hollow

@@ -143,7 +143,7 @@ func (b *builder) finish(text string) (*Graph, error) {
 func (b *builder) dropIdleLabels() {
 	left := false
 	for node, label := range b.Labels {
-		if label == b.Names[node] {
+		if label == strings.TrimSpace(b.Names[node]) {
 			b.Labels[node] = ""
 		}
 		left = left || b.Labels[node] != ""

@@ -57,7 +57,8 @@ const (
 	surely    // source and target, or FromNodeId and ToNodeId
 )
 
-// pairing rates two headings, which must be the same but for one pair of opposites.
+// pairing rates two headings as those of a link's first and second end. They must be the same
+// but for one pair of opposites.
 func pairing(a, b []string) int {
 	if len(a) != len(b) {
 		return unrelated
@@ -69,7 +70,7 @@ func pairing(a, b []string) int {
 			shared = append(shared, a[i])
 			continue
 		}
-		found := slices.IndexFunc(opposites, func(pair [2]string) bool { return pair == [2]string{a[i], b[i]} || pair == [2]string{b[i], a[i]} })
+		found := slices.Index(opposites, [2]string{a[i], b[i]})
 		if found < 0 || kind >= 0 {
 			return unrelated
 		}
@@ -96,7 +97,7 @@ func namedEnds(header row) (pairs [][2]int, sureness int) {
 		headings = append(headings, splitKnown(words(cell)))
 	}
 	for i := range headings {
-		for j := i + 1; j < len(headings); j++ {
+		for j := range headings {
 			if rating := pairing(headings[i], headings[j]); rating > sureness {
 				pairs, sureness = [][2]int{{i, j}}, rating
 			} else if rating == sureness && rating != unrelated {

@@ -35,6 +35,9 @@ func Read(name string, data []byte, columns string, limit int64) (*Graph, error)
 	if err != nil {
 		return nil, err
 	}
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New("the file is empty")
+	}
 	b := newBuilder(len(text))
 	switch format := detect(name, text); {
 	case format == CSV || format == EdgeList:

@@ -29,8 +29,10 @@ const blanks = " "
 type splitter struct {
 	text      string
 	separator string
-	buffer    *bufio.Reader
-	err       error
+	// hashtags means that names begin with #, so that a comment needs a space after it.
+	hashtags bool
+	buffer   *bufio.Reader
+	err      error
 }
 
 func newSplitter(text string) *splitter {
@@ -43,10 +45,18 @@ func newSplitter(text string) *splitter {
 
 // uncommented strips the mark from a line that is a comment.
 func uncommented(line string) (string, bool) {
-	if rest := strings.TrimLeft(line, " \t"); rest != "" && (rest[0] == '#' || rest[0] == '%' || strings.HasPrefix(rest, "//")) {
+	switch rest := strings.TrimLeft(line, " \t"); {
+	case rest == "" || isSpreadsheetError(rest):
+	case rest[0] == '#' || rest[0] == '%' || strings.HasPrefix(rest, "//"):
 		return strings.TrimLeft(rest, "#%/"), true
+	case strings.HasPrefix(rest, "```"): // The fence of a table pasted from Markdown.
+		return "", true
 	}
 	return line, false
+}
+
+func isHashtag(text string) bool {
+	return len(text) > 1 && text[0] == '#' && text[1] > ' ' && text[1] != '#'
 }
 
 // rows yields the rows that have anything in them. Each reuses the cells of the one before.
@@ -56,7 +66,10 @@ func (s *splitter) rows(yield func(row) bool) {
 		line, _, _ := strings.Cut(rest, "\n")
 		length := min(len(line)+1, len(rest))
 		r.line = number
-		if line, r.comment = uncommented(line); !r.comment && strings.Contains(line, `"`) {
+		if r.comment = false; !s.hashtags || !isHashtag(line) {
+			line, r.comment = uncommented(line)
+		}
+		if !r.comment && strings.Contains(line, `"`) {
 			r.cells, length = s.splitQuoted(rest, number)
 			number += strings.Count(rest[:length], "\n")
 		} else {
@@ -109,7 +122,8 @@ func (s *splitter) record(text string, lazy bool) ([]string, int, error) {
 }
 
 // tidy trims cells, and drops what is no column: an arrow between the ends, NetworkX's
-// dictionary of attributes, a remark after them, and empty cells at the end.
+// dictionary of attributes, a remark after them, and empty cells at the end. A failed
+// formula leaves its cell empty.
 func (s *splitter) tidy(cells []string) []string {
 	if s.separator == blanks && len(cells) > 2 && slices.Contains(arrows, cells[1]) {
 		cells = slices.Delete(cells, 1, 2)
@@ -117,37 +131,24 @@ func (s *splitter) tidy(cells []string) []string {
 	length := 0
 	for i, cell := range cells {
 		cell = strings.TrimSpace(cell)
-		if i >= 2 && cell != "" && (s.separator == blanks && (cell[0] == '{' || cell[0] == '#') || strings.HasPrefix(cell, "{'")) {
+		if s.endsRow(i, cell) {
 			break
 		}
-		if cells[i] = unguarded(cell); cell != "" {
+		if isSpreadsheetError(cell) {
+			cell = ""
+		}
+		if cells[i] = nameIn(cell); cell != "" {
 			length = i + 1
 		}
 	}
 	return cells[:length]
 }
 
+func (s *splitter) endsRow(column int, cell string) bool {
+	if s.separator == blanks {
+		return cell == "#" || column >= 2 && (strings.HasPrefix(cell, "{") || strings.HasPrefix(cell, "#"))
+	}
+	return column >= 2 && (cell == "{}" || strings.HasPrefix(cell, "{'"))
+}
+
 var arrows = []string{"-", "--", "->", "<->", "-->", "=>", "→", "↔", "–"}
-
-// hazards are the first characters that make a spreadsheet run a cell, or a reader skip its line.
-const hazards = "=+-@#%/("
-
-func hazardous(cell string) bool {
-	cell = strings.TrimLeft(cell, "'")
-	return cell != "" && strings.IndexByte(hazards, cell[0]) >= 0
-}
-
-// guarded puts an apostrophe before a hazardous cell, which a spreadsheet takes to mean text.
-func guarded(cell string) string {
-	if hazardous(cell) {
-		return "'" + cell
-	}
-	return cell
-}
-
-func unguarded(cell string) string {
-	if strings.HasPrefix(cell, "'") && hazardous(cell) {
-		return cell[1:]
-	}
-	return cell
-}

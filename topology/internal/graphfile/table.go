@@ -29,7 +29,9 @@ type table struct {
 
 func readTable(b *builder, text, columns string) error {
 	t := &table{splitter: newSplitter(text)}
-	t.sample()
+	if t.hashtags = t.sample(); t.hashtags {
+		t.sample()
+	}
 	if t.err != nil || len(t.body) == 0 {
 		return t.err
 	}
@@ -37,7 +39,7 @@ func readTable(b *builder, text, columns string) error {
 		return err
 	}
 	for r := range t.rows {
-		if r.comment || r.line < t.body[0].line || t.repeatsHeader(r) {
+		if r.comment || r.line < t.body[0].line || t.isAside(r) {
 			continue
 		}
 		if err := t.check(r); err != nil {
@@ -48,22 +50,31 @@ func readTable(b *builder, text, columns string) error {
 	return t.err
 }
 
-func (t *table) sample() {
+// sample fills the body, and reports whether the names look like hashtags.
+func (t *table) sample() (hashtags bool) {
+	t.body, t.remark = nil, row{}
 	for r := range t.rows {
+		hashtags = hashtags || isHashtag(r.cell(1))
 		if r.cells = slices.Clone(r.cells); !r.comment {
 			t.body = append(t.body, r)
 		} else if len(t.body) == 0 {
 			t.remark = r
 		}
 		if len(t.body) == sampleRows {
-			return
+			break
 		}
 	}
+	return hashtags
 }
 
-// repeatsHeader is true where files were joined end to end, or printed page by page.
-func (t *table) repeatsHeader(r row) bool {
-	return !t.header.comment && t.header.line > 0 && slices.Equal(r.cells, t.header.cells)
+// isAside reports whether a row among the links is meant as none: units or a note beside the
+// ends, a total, or the header again where files were joined.
+func (t *table) isAside(r row) bool {
+	from, to := r.cell(t.ends[0]), r.cell(t.ends[1])
+	if from == "" || to == "" {
+		return from == to || strings.EqualFold(strings.TrimSuffix(from+to, ":"), "total")
+	}
+	return !t.header.comment && slices.Equal(r.cells, t.header.cells)
 }
 
 func (t *table) check(r row) error {
@@ -106,9 +117,7 @@ func (t *table) layOut(columns string) error {
 	case len(pairs) > 1:
 		return t.ambiguous(pairs[0])
 	case len(t.body) > 0:
-		if other, doubt := t.rivalEnds(); doubt {
-			return t.ambiguous(other)
-		}
+		return t.checkFirstColumns()
 	}
 	return nil
 }

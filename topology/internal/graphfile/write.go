@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Source is a network to write. Labels and Positions may be nil.
@@ -87,7 +88,7 @@ func holds(format Format, name string) bool {
 	case format == DOT && strings.Contains(name, `\`): // A lone backslash would escape what follows it.
 		return !regexp.MustCompile(`(^|[^\\])(\\\\)*\\("|\n|$)`).MatchString(name)
 	case format == CSV || format == EdgeList:
-		return name == strings.TrimSpace(name) && !strings.ContainsAny(name, "\t\n")
+		return name == strings.TrimSpace(name) && norm.NFC.IsNormalString(name) && !strings.ContainsAny(name, "\t\n")
 	}
 	return true
 }
@@ -207,7 +208,7 @@ func writeTable(out *bufio.Writer, s *Source, header string, separator rune) {
 		if a == "source" && b == "target" { // It would pass for the header again.
 			a, b = b, a
 		}
-		fmt.Fprint(out, tableCell(a), string(separator), tableCell(b), "\n")
+		fmt.Fprint(out, cellFor(a), string(separator), cellFor(b), "\n")
 	}
 	for link := range s.Links {
 		write(int(link[0]), int(link[1]))
@@ -217,13 +218,4 @@ func writeTable(out *bufio.Writer, s *Source, header string, separator rune) {
 			write(node, node)
 		}
 	}
-}
-
-// tableCell quotes a name that has any table's separator in it, since a spreadsheet may
-// split at a semicolon where the file has commas, and so run what follows.
-func tableCell(name string) string {
-	if name = guarded(name); strings.ContainsAny(name, `,;| "`) {
-		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-	}
-	return name
 }
