@@ -21,6 +21,7 @@ func completeEntries() []Entry {
 		Network: topology.Complete, Oriented: true, Winner: BestID,
 		Formula: "3.62n + 1",
 		Bound:   ofNetwork(func(network *topology.Network) float64 { return 3.62*float64(network.Nodes()) + 1 }),
+		Memory:  perNode(64),
 		Drivers: Bind(&complete.Oriented{}),
 	}, {
 		Name: "complete-unoriented",
@@ -30,6 +31,7 @@ func completeEntries() []Entry {
 		Network: topology.Complete, Winner: SomeInitiator,
 		Formula: "4(n/1 + n/2 + … + n/(n/2))",
 		Bound:   ofNetwork(captureBound),
+		Memory:  perNode(192),
 		Drivers: Bind(&complete.Unoriented{}),
 	}, {
 		Name: "chordal",
@@ -39,6 +41,7 @@ func completeEntries() []Entry {
 		Network: topology.Chordal, Oriented: true, Winner: BestID,
 		Formula: "6.4n + 1",
 		Bound:   ofNetwork(func(network *topology.Network) float64 { return 6.4*float64(network.Nodes()) + 1 }),
+		Memory:  perNode(48),
 		Drivers: BindTo(func(network *topology.Network) *complete.Oriented { return complete.NewChordal(network.Nodes()) }),
 	}}
 }
@@ -55,6 +58,7 @@ func hypercubeEntries() []Entry {
 			d := float64(bits.Len(uint(network.Nodes() - 1)))
 			return 6*float64(network.Nodes()) - d*d - 3*d - 6
 		}),
+		Memory:  heldMessages,
 		Drivers: Bind(&hypercube.Oriented{}),
 	}, {
 		Name: "hypercube-unoriented",
@@ -135,6 +139,12 @@ func generalEntries() []Entry {
 // ofNetwork returns a bound that depends on the network alone.
 func ofNetwork(bound func(*topology.Network) float64) func(*election.Setup, []election.Stage) int64 {
 	return func(setup *election.Setup, _ []election.Stage) int64 { return capped(bound(setup.Network)) }
+}
+
+// perNode estimates what a node of high degree adds: its share of the simulator's times of
+// arrival, and of the messages that wait or all leave at once.
+func perNode(bytes float64) func(*topology.Network) float64 {
+	return func(network *topology.Network) float64 { return bytes * float64(network.Nodes()) }
 }
 
 // captureBound allows four messages for each size that each candidate can reach. Sizes with

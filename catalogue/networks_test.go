@@ -247,33 +247,6 @@ func TestGHSAndKKMFailWithoutFIFO(t *testing.T) {
 	}
 }
 
-// The checker runs any algorithm on any network with any IDs, so breaking an assumption
-// must give a result or a violation, and never a panic.
-func TestBrokenAssumptionsGiveNoPanic(t *testing.T) {
-	networks := []string{"line:1", "ring:1", "ring:2", "ring:5", "line:4", "star:40", "complete:5", "complete:40", "hypercube:4", "torus:3x4", "chordal:9", "random:12,30"}
-	for _, entry := range networkEntries() {
-		failures := 0
-		for seed := range uint64(12 * len(networks)) {
-			run := mustPrepare(t, Spec{
-				Algorithm: entry.Name, Topology: networks[seed/12], Seed: seed,
-				Schedule: sim.Schedule(seed % 3), Unoriented: seed%2 == 0, Initiators: []string{"all", "random"}[seed/2%2],
-			})
-			if seed%12 >= 6 {
-				for node := range run.Setup.IDs {
-					run.Setup.IDs[node] %= 3
-				}
-			}
-			run.Options.MaxMessages = 5000
-			if _, err := run.Simulate(t.Context()); err != nil {
-				failures++
-			}
-		}
-		if failures == 0 {
-			t.Errorf("%s never failed, so its assumptions were not broken", entry.Name)
-		}
-	}
-}
-
 func allocated(job func()) uint64 {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

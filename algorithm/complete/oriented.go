@@ -101,7 +101,7 @@ func (o *Oriented) hop(m Probe, out *protocol.Out[Probe]) {
 
 // finish passes the result to the next node while any are left to tell.
 func (o *Oriented) finish(leader protocol.ID, left int32, out *protocol.Out[Probe]) {
-	o.done = true
+	*o = Oriented{chords: o.chords, beaten: o.beaten, done: true} // What is forgotten the checker need not tell apart.
 	out.Decide(leader)
 	if left > 0 {
 		out.Announce(0, Probe{ID: leader, Left: left - 1, Done: true})

@@ -67,8 +67,7 @@ func (u *Unoriented) Receive(from protocol.Port, m Contest, out *protocol.Out[Co
 	switch {
 	case u.done:
 	case m.Kind == Done:
-		u.done = true
-		out.Decide(m.ID)
+		u.finish(m.ID, out)
 	case m.Kind == Capture && u.attacker != protocol.NoPort:
 		u.waiting.Add(from, m)
 	case m.Kind == Capture:
@@ -88,11 +87,10 @@ func (m Contest) as(kind ContestKind) Contest { return Contest{kind, m.Size, m.I
 
 func (u *Unoriented) grow(out *protocol.Out[Contest]) {
 	if u.size++; 2*u.size > u.nodes {
-		u.done = true
-		out.Decide(u.self)
 		for port := range protocol.Port(u.nodes - 1) {
 			out.Announce(port, Contest{Kind: Done, ID: u.self})
 		}
+		u.finish(u.self, out)
 		return
 	}
 	capture := Contest{Capture, u.size, u.self}
@@ -100,6 +98,11 @@ func (u *Unoriented) grow(out *protocol.Out[Contest]) {
 		out.EnterStage(u.StageOf(capture))
 	}
 	out.Send(protocol.Port(u.size-1), capture)
+}
+
+func (u *Unoriented) finish(leader protocol.ID, out *protocol.Out[Contest]) {
+	*u = Unoriented{alive: leader == u.self, done: true} // What is forgotten the checker need not tell apart.
+	out.Decide(leader)
 }
 
 // yields reports whether the attacker is the stronger, and if so gives up the own campaign.

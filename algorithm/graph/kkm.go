@@ -114,13 +114,13 @@ func (k *KKM[T]) step(from protocol.Port, t Token, out *protocol.Out[Token]) {
 
 // finish spreads the result along the links of the winning walk.
 func (k *KKM[T]) finish(from protocol.Port, leader protocol.ID, out *protocol.Out[Token]) {
-	k.done = true
 	out.Decide(leader)
 	k.used.each(func(port protocol.Port) {
 		if port != from {
 			out.Announce(port, Token{Kind: Proclaiming, ID: leader})
 		}
 	})
+	*k = KKM[T]{traversal: k.traversal, done: true} // What is forgotten the checker need not tell apart.
 }
 
 // StageOf returns a token's level plus one.

@@ -47,16 +47,14 @@ func (o *Oriented) Start(self protocol.Self, out *protocol.Out[Match]) {
 
 // Receive handles a challenge, or the result.
 func (o *Oriented) Receive(from protocol.Port, m Match, out *protocol.Out[Match]) {
-	if m.Done && !o.done {
-		o.finish(m.ID, from, out)
-		return
-	}
 	o.held.Deliver(from, m, out, o.duel)
 }
 
-func (o *Oriented) duel(_ protocol.Port, m Match, out *protocol.Out[Match]) bool {
+func (o *Oriented) duel(from protocol.Port, m Match, out *protocol.Out[Match]) bool {
 	switch {
 	case o.done:
+	case m.Done:
+		o.finish(m.ID, from, out)
 	case m.Route != 0:
 		forward(m, out)
 	case o.beaten:
@@ -92,7 +90,7 @@ func (o *Oriented) advance(out *protocol.Out[Match]) {
 
 // finish passes the result across the dimensions below the one that it came by.
 func (o *Oriented) finish(leader protocol.ID, from protocol.Port, out *protocol.Out[Match]) {
-	o.done = true
+	*o = Oriented{held: o.held, beaten: o.beaten, done: true} // What is forgotten the checker need not tell apart.
 	out.Decide(leader)
 	for port := range from {
 		out.Announce(port, Match{ID: leader, Done: true})

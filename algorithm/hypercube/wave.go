@@ -152,4 +152,5 @@ func (u *Unoriented) finish(out *protocol.Out[Message]) {
 	for child := range u.wave.children.all {
 		out.Announce(child, Message{Kind: Done, ID: u.wave.finalist})
 	}
+	u.join(u.wave.finalist, u.wave.parent) // What is forgotten the checker need not tell apart.
 }

@@ -73,7 +73,7 @@ func (o *Oriented) enter(stage uint8, out *protocol.Out[Message]) {
 
 // finish spreads the result like a comb: east along the leader's row, and north from there.
 func (o *Oriented) finish(leader protocol.ID, eastward, northward int32, out *protocol.Out[Message]) {
-	o.done = true
+	*o = Oriented{layout: o.layout, done: true} // What is forgotten the checker need not tell apart.
 	out.Decide(leader)
 	if eastward > 0 {
 		out.Announce(east, Message{Kind: Done, ID: leader, Steps: eastward - 1})
