@@ -14,16 +14,7 @@ type MultiFlooding struct {
 	degree     int32
 	// size is n, once the own flood has come back.
 	size, finished int32
-	floods         map[protocol.ID]flooding
-}
-
-// flooding is one flood as a node sees it. Only the input is kept once it has finished there.
-type flooding struct {
-	input  string
-	parent protocol.Port
-	// silent counts the links that have yet to bring the flood or its echo, and nodes those
-	// that it has reached through this one.
-	silent, nodes int32
+	floods         floodTable
 }
 
 // Flood is a message of [MultiFlooding]: a wave with its source's input, or an echo with the
@@ -38,37 +29,35 @@ type Flood struct {
 // Start sets off this node's flood.
 func (f *MultiFlooding) Start(self protocol.Self, out *protocol.Out[Flood]) {
 	f.self, f.best, f.degree = self.ID, self.ID, int32(self.Degree)
-	f.floods = map[protocol.ID]flooding{}
-	f.proceed(self.ID, f.join(protocol.NoPort, Flood{Kind: WaveOut, ID: self.ID, Input: self.Input}, out), out)
+	f.proceed(f.join(protocol.NoPort, Flood{Kind: WaveOut, ID: self.ID, Input: self.Input}, out), out)
 }
 
 // Receive handles a message from a neighbour.
 func (f *MultiFlooding) Receive(from protocol.Port, m Flood, out *protocol.Out[Flood]) {
-	flood, known := f.floods[m.ID]
-	if !known {
+	flood := f.floods.find(m.ID)
+	if flood == nil {
 		flood = f.join(from, m, out)
 	}
 	flood.silent, flood.nodes = flood.silent-1, flood.nodes+m.Nodes
-	f.proceed(m.ID, flood, out)
+	f.proceed(flood, out)
 }
 
-func (f *MultiFlooding) join(parent protocol.Port, wave Flood, out *protocol.Out[Flood]) flooding {
+func (f *MultiFlooding) join(parent protocol.Port, wave Flood, out *protocol.Out[Flood]) *flooding {
 	f.best = min(f.best, wave.ID)
 	spreadWave(wave, f.degree, parent, out)
-	return flooding{input: wave.Input, parent: parent, silent: f.degree, nodes: 1}
+	return f.floods.add(flooding{id: wave.ID, input: wave.Input, parent: parent, silent: f.degree, nodes: 1})
 }
 
-func (f *MultiFlooding) proceed(id protocol.ID, flood flooding, out *protocol.Out[Flood]) {
+func (f *MultiFlooding) proceed(flood *flooding, out *protocol.Out[Flood]) {
 	if flood.silent != 0 {
-		f.floods[id] = flood
 		return
 	}
-	f.floods[id] = flooding{input: flood.input}
-	if id == f.self {
+	if flood.id == f.self {
 		f.size = flood.nodes
 	} else {
-		out.Send(flood.parent, Flood{Kind: WaveEcho, ID: id, Nodes: flood.nodes})
+		out.Send(flood.parent, Flood{Kind: WaveEcho, ID: flood.id, Nodes: flood.nodes})
 	}
+	flood.parent, flood.nodes = protocol.NoPort, 0
 	// The own flood being back is not enough: its echoes may have overtaken a better ID.
 	if f.finished++; f.finished == f.size {
 		out.Decide(f.best)
@@ -80,9 +69,11 @@ func (f *MultiFlooding) Beaten() bool { return f.best != f.self }
 
 // Inputs returns the inputs that have arrived.
 func (f *MultiFlooding) Inputs() map[protocol.ID]string {
-	inputs := make(map[protocol.ID]string, len(f.floods))
-	for id, flood := range f.floods {
-		inputs[id] = flood.input
+	inputs := make(map[protocol.ID]string, f.floods.used)
+	for _, flood := range f.floods.slots {
+		if flood.id != protocol.NoID {
+			inputs[flood.id] = flood.input
+		}
 	}
 	return inputs
 }
