@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// stackReserve is for the stacks of threads that have yet to start.
+const stackReserve = 32 << 20
+
 // underUlimits returns what "ulimit -v" and "ulimit -d" leave. The runtime reserves much
 // address space that it never touches, and that counts against them.
 func underUlimits() uint64 {
@@ -19,7 +22,7 @@ func underUlimits() uint64 {
 	for resource, pages := range map[int]uint64{unix.RLIMIT_AS: mapped, unix.RLIMIT_DATA: data} {
 		var limit unix.Rlimit
 		if unix.Getrlimit(resource, &limit) == nil {
-			left = min(left, limit.Cur-min(limit.Cur, pages*uint64(os.Getpagesize())))
+			left = min(left, limit.Cur-min(limit.Cur, pages*uint64(os.Getpagesize())+stackReserve))
 		}
 	}
 	return left
