@@ -57,7 +57,7 @@ func readIDList(r io.Reader, count int) ([]protocol.ID, error) {
 	case heading == nil:
 		return nil, fmt.Errorf("there are %d IDs for %d nodes; give one whole number for each", len(ids), count)
 	}
-	return nil, fmt.Errorf("there are %d IDs for %d nodes, and %w", len(ids), count, heading)
+	return nil, fmt.Errorf("there are %d IDs for %d nodes, and %w; give the IDs alone, without other columns", len(ids), count, heading)
 }
 
 func appendIDs(ids []protocol.ID, line string) ([]protocol.ID, error) {

@@ -34,10 +34,12 @@ func (r *Run) readIDs(readFiles bool) (idOrder, error) {
 	path, inFile := strings.CutPrefix(text, "@")
 	var ids []protocol.ID
 	var err error
+	source := "the list of IDs"
 	switch n := r.Setup.Network.Nodes(); {
 	case inFile && !readFiles:
 		return "", fmt.Errorf("the IDs cannot come from a file here (%.40q); list them instead", text)
 	case inFile:
+		source = fmt.Sprintf("the IDs in %q", path)
 		ids, err = readIDFile(path, n)
 	case !strings.ContainsAny(text, "0123456789"):
 		return "", fmt.Errorf("the IDs %.40q are none of random, ascending, descending, best, worst, a list such as 3,1,2, and @FILE", text)
@@ -45,7 +47,7 @@ func (r *Run) readIDs(readFiles bool) (idOrder, error) {
 		ids, err = readIDList(strings.NewReader(text), n)
 	}
 	if err != nil {
-		return "", fmt.Errorf("the IDs %.40q: %w", text, err)
+		return "", fmt.Errorf("%s: %w", source, err)
 	}
 	r.Setup.IDs = ids
 	return listedOrder, nil

@@ -27,6 +27,8 @@ type Report struct {
 	Winner Winner `json:"winner"`
 	// Stuck means that every node proved that no leader can be chosen.
 	Stuck bool `json:"stuck,omitempty"`
+	// Unfinished means that a replayed trace ends while steps are still open.
+	Unfinished bool `json:"unfinished,omitempty"`
 
 	Messages      int64  `json:"messages"`
 	Announcements int64  `json:"announcements"`

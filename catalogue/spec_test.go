@@ -140,6 +140,7 @@ func TestIDFilesAsPeopleSaveThem(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                          "0 IDs for 3 nodes",
 		"1\n2\nthree\n":             `line 3: "three" is no whole number`,
+		"1,a\n2,b\n3,c\n":           "without other columns",
 		"1,2,x":                     `"x" is no whole number`,
 		"1.5\n2\n3\n":               `line 1: "1.5" is no whole number`,
 		"1\n2\n3.000\n":             `"3.000" is no whole number`,

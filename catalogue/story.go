@@ -36,7 +36,7 @@ func (r *Run) Replay(ctx context.Context, trace *Trace, tell func(line string)) 
 		replayed.Setup.Initiators = started
 	}
 	report := replayed.Report(stepper.Result())
-	if _, more := stepper.Next(); more && report.Violation == nil {
+	if _, report.Unfinished = stepper.Next(); report.Unfinished && report.Violation == nil {
 		report.Violation = trace.Violation
 	}
 	if report.Violation != nil {

@@ -30,6 +30,9 @@ func printReport(cmd *cobra.Command, r catalogue.Report) error {
 	if r.Time > 0 {
 		fmt.Fprintf(table, "time\t%d ticks, on the %s schedule\n", r.Time, r.Schedule)
 	}
+	if r.Unfinished {
+		fmt.Fprintln(table, "unfinished\tthe trace stops before the election has ended")
+	}
 	fmt.Fprintf(table, "seed\t%d\n", r.Seed)
 	if len(r.Tree) > 0 {
 		fmt.Fprintf(table, "tree\t%s\n", firstFew(r.Tree, func(link [2]string) string { return link[0] + "→" + link[1] }))
