@@ -24,8 +24,12 @@ import (
 type children struct {
 	ended chan os.Signal
 
-	mu       sync.Mutex   // held while reaping, so that a listed child keeps its number
-	sessions map[int]bool // that are not the job's
+	// inherited are the sessions of the wrapper and of the children that it was born with.
+	// Those are never reaped, so their numbers cannot pass to the job.
+	inherited map[int]bool
+
+	mu     sync.Mutex   // held while reaping, so that a listed child keeps its number
+	checks map[int]bool // the sessions of running health checks
 }
 
 func adoptChildren() (*children, error) {
@@ -35,10 +39,10 @@ func adoptChildren() (*children, error) {
 	if err := adoptOrphans(true); err != nil {
 		return nil, err
 	}
-	c := &children{ended: make(chan os.Signal, 1), sessions: map[int]bool{}}
-	for _, pid := range proc.Tree(os.Getpid()) { // A shell may have started some before its exec.
+	c := &children{ended: make(chan os.Signal, 1), inherited: map[int]bool{}, checks: map[int]bool{}}
+	for _, pid := range append(proc.Children(os.Getpid()), os.Getpid()) {
 		session, _ := unix.Getsid(pid)
-		c.sessions[session] = true
+		c.inherited[session] = true
 	}
 	signal.Notify(c.ended, syscall.SIGCHLD)
 	go func() {
@@ -54,6 +58,11 @@ func adoptChildren() (*children, error) {
 func (c *children) close() {
 	signal.Stop(c.ended)
 	close(c.ended)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for check := range c.checks {
+		_ = syscall.Kill(-check, syscall.SIGKILL)
+	}
 	_ = adoptOrphans(false)
 }
 
@@ -62,7 +71,7 @@ func (c *children) close() {
 func (c *children) reap() (living []int, found bool) {
 	strangers := slices.DeleteFunc(proc.Children(os.Getpid()), func(pid int) bool {
 		session, err := unix.Getsid(pid)
-		return err != nil || c.sessions[session]
+		return err != nil || c.inherited[session] || c.checks[session]
 	})
 	found = len(strangers) > 0
 	return slices.DeleteFunc(strangers, func(pid int) bool {
@@ -94,19 +103,19 @@ func (c *children) killJob(*guardHandle) {
 	}
 }
 
-// runOwn runs a command that leads a session, as one of the wrapper's own children.
-func (c *children) runOwn(cmd *exec.Cmd) error {
+// runCheck runs a command that leads a session, as one of the wrapper's own children.
+func (c *children) runCheck(cmd *exec.Cmd) error {
 	c.mu.Lock()
 	if err := cmd.Start(); err != nil {
 		c.mu.Unlock()
 		return err
 	}
-	c.sessions[cmd.Process.Pid] = true
+	c.checks[cmd.Process.Pid] = true
 	c.mu.Unlock()
 	err := cmd.Wait()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.sessions, cmd.Process.Pid)
+	delete(c.checks, cmd.Process.Pid)
 	c.reap()
 	return err
 }

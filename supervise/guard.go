@@ -80,7 +80,7 @@ type guard struct {
 	setAlarm func(at time.Duration)
 
 	term     start
-	deadline time.Duration
+	deadline deadlines
 	job      *tree // nil while none of the job's processes exists
 	outcome  outcome
 	stop     syscall.Signal // 0 until the job is asked to stop
@@ -107,16 +107,16 @@ func (g *guard) serve(orders <-chan order) {
 }
 
 func (g *guard) obey(o order) {
-	if o.Deadline != 0 {
-		g.deadline = o.Deadline
+	if o.Deadlines != nil {
+		g.deadline = *o.Deadlines
 	}
 	if o.Start != nil {
 		g.start(*o.Start)
 	}
 	switch {
 	case g.job == nil:
-	case o.Deadline != 0:
-		g.send(report{Deadline: g.deadline, Group: g.job.group})
+	case o.Deadlines != nil:
+		g.send(report{Kill: g.deadline.Kill, Group: g.job.group})
 	case o.Stop != 0:
 		g.beginStop(o.Stop, g.setup.Grace)
 	case o.ToGroup:
@@ -128,12 +128,11 @@ func (g *guard) obey(o order) {
 
 func (g *guard) start(term start) {
 	g.term, g.outcome, g.stop, g.graceEnd = term, outcome{}, 0, never
-	warning := g.deadline - term.StopMargin
-	if clock.Now() >= warning {
+	if clock.Now() >= g.deadline.Stop {
 		g.send(report{Ended: &outcome{CutShort: "the guard heard of the term too late"}})
 		return
 	}
-	g.setAlarm(warning)
+	g.setAlarm(g.deadline.Stop)
 	environment := append(slices.Clip(g.setup.Environment), "PRIMUS_TOKEN="+strconv.FormatInt(term.Token, 10))
 	var err error
 	if g.job, err = startTree(g.setup.Command, environment); err != nil {
@@ -161,16 +160,16 @@ func (g *guard) advance() {
 		g.send(report{Ended: &g.outcome})
 		return
 	}
-	now, warning := clock.Now(), g.deadline-g.term.StopMargin
-	if g.stop == 0 && now < warning {
-		g.setAlarm(warning)
+	now := clock.Now()
+	if g.stop == 0 && now < g.deadline.Stop {
+		g.setAlarm(g.deadline.Stop)
 		return
 	}
 	if g.stop == 0 {
 		g.outcome.CutShort = "the guard heard of no renewal in time"
 		g.beginStop(syscall.SIGTERM, g.setup.Grace)
 	}
-	if kill := min(g.graceEnd, g.deadline-g.term.KillMargin); now < kill {
+	if kill := min(g.graceEnd, g.deadline.Kill); now < kill {
 		g.job.ask(g.stop)
 		g.setAlarm(min(kill, now+recheck))
 		return
@@ -184,7 +183,7 @@ func (g *guard) send(r report) { _ = g.reports.Encode(r) }
 
 // release frees the last term of a dead wrapper, unless it has run out anyway.
 func (g *guard) release(store primus.Store) error {
-	left := g.deadline - clock.Now()
+	left := g.deadline.End - clock.Now()
 	if !provesDeath || store == nil || left <= 0 {
 		return nil
 	}

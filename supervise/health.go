@@ -30,7 +30,7 @@ func (w *wrapper) checkHealth(ctx context.Context) error {
 	cmd.Stdout, cmd.Stderr = &output, &output
 	cmd.SysProcAttr = proc.DieWithParent(&syscall.SysProcAttr{Setsid: true})
 	cmd.WaitDelay = healthOutputWait
-	err := w.children.runOwn(cmd)
+	err := w.children.runCheck(cmd)
 	if cmd.Process != nil {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 	}

@@ -28,19 +28,19 @@ func (w *wrapper) lead(ctx context.Context, term primus.Term) outcome {
 		w.job.OnTerm(term)
 	}
 	renewed, stopping := term.Changed(), ctx.Done()
-	deadline := deadlineOf(term)
-	w.guard.send(order{Start: &start{term.Token(), term.Receipt(), term.StopMargin(), term.KillMargin()}, Deadline: deadline})
-	confirmed, graceEnd := deadline, never
-	watch := watchdog{timer: time.NewTimer(never), patience: term.KillMargin() / 2}
+	deadline := deadlinesOf(term)
+	w.guard.send(order{Start: &start{term.Token(), term.Receipt()}, Deadlines: deadline})
+	confirmed, graceEnd := deadline.Kill, never
+	watch := watchdog{timer: time.NewTimer(never)}
 	for {
-		watch.expect(min(min(confirmed, deadline)-term.KillMargin(), graceEnd))
+		watch.expect(min(confirmed, deadline.Kill, graceEnd), (deadline.End-deadline.Kill)/2)
 		select {
 		case <-renewed:
 			if renewed = term.Changed(); !term.Valid() {
 				renewed = nil
 			}
-			deadline = deadlineOf(term)
-			w.guard.send(order{Deadline: deadline})
+			deadline = deadlinesOf(term)
+			w.guard.send(order{Deadlines: deadline})
 		case <-stopping:
 			stopping, graceEnd = nil, clock.Now()+min(w.job.Grace, never)
 			w.guard.send(order{Stop: stopSignal(ctx)})
@@ -50,7 +50,7 @@ func (w *wrapper) lead(ctx context.Context, term primus.Term) outcome {
 			if !alive {
 				return w.takeOver("the guard died")
 			}
-			confirmed, w.guard.group = report.Deadline, report.Group
+			confirmed, w.guard.group = report.Kill, report.Group
 			if report.Ended != nil {
 				return *report.Ended
 			}
@@ -68,22 +68,22 @@ func (w *wrapper) takeOver(reason string) outcome {
 	return outcome{Status: signalStatus(syscall.SIGKILL), CutShort: reason}
 }
 
-// deadlineOf reads the clock first, so that a pause between the readings errs on the early side.
-func deadlineOf(term primus.Term) time.Duration {
+// deadlinesOf reads the clock first, so that a pause between the readings errs on the early side.
+func deadlinesOf(term primus.Term) *deadlines {
 	now := clock.Now()
-	return now + term.Remaining()
+	end := now + term.Remaining()
+	return &deadlines{Stop: end - term.StopMargin(), Kill: end - term.KillMargin(), End: end}
 }
 
 // watchdog tells when the guard has overstayed. Its patience starts when it sees that the
 // kill is due, so a wrapper that was frozen first reads what the guard did meanwhile.
 type watchdog struct {
-	timer    *time.Timer
-	patience time.Duration
-	limit    time.Duration // 0 until the kill is due
+	timer *time.Timer
+	limit time.Duration // 0 until the kill is due
 }
 
 // expect sets the timer, given when the guard must kill the job.
-func (d *watchdog) expect(kill time.Duration) {
+func (d *watchdog) expect(kill, patience time.Duration) {
 	now := clock.Now()
 	if now < kill {
 		d.limit = 0
@@ -91,7 +91,7 @@ func (d *watchdog) expect(kill time.Duration) {
 		return
 	}
 	if d.limit == 0 {
-		d.limit = now + d.patience
+		d.limit = now + patience
 	}
 	d.timer.Reset(d.limit - now)
 }

@@ -25,8 +25,8 @@ const stageVariable = "PRIMUS_GUARD"
 type order struct {
 	Setup *setup
 	Start *start
-	// Deadline is when the term ends. The guard confirms it.
-	Deadline time.Duration
+	// Deadlines come with Start and after each renewal. The guard confirms them.
+	Deadlines *deadlines
 	// Stop is the signal that begins the grace.
 	Stop syscall.Signal
 	// Signal is passed on to the command's main process, or to its group.
@@ -44,19 +44,21 @@ type setup struct {
 
 // start is a term in which to run the command.
 type start struct {
-	Token                  int64
-	Receipt                []byte
-	StopMargin, KillMargin time.Duration
+	Token   int64
+	Receipt []byte
 }
+
+// deadlines say when, without a renewal, the job gets SIGTERM, it gets SIGKILL, and the term ends.
+type deadlines struct{ Stop, Kill, End time.Duration }
 
 // report is a message from the guard. Its first says that it is ready.
 type report struct {
 	// Warning says why the guard could not open the store.
 	Warning string
-	// Deadline is the latest that the guard knows, and Group the command's process group
-	// while that has members.
-	Deadline time.Duration
-	Group    int
+	// Kill confirms the latest deadlines. Group is the command's process group while that
+	// has members.
+	Kill  time.Duration
+	Group int
 	// Ended is sent when none of the job's processes is left.
 	Ended *outcome
 }

@@ -35,7 +35,7 @@ func adoptChildren() (*children, error) { return &children{}, nil }
 
 func (*children) close() {}
 
-func (*children) runOwn(cmd *exec.Cmd) error { return cmd.Run() }
+func (*children) runCheck(cmd *exec.Cmd) error { return cmd.Run() }
 
 // killJob kills the guard and the command's process group.
 func (*children) killJob(guard *guardHandle) {
