@@ -33,7 +33,10 @@ func (b *bench) rows() []row {
 	var (
 		etcdctlKilled  = slow(b.etcdctl(), kill)
 		etcdctlStopped = brief(b.etcdctl(), stopWithChild)
-		raftStopped    = brief(b.raft(), stop)
+		toldRaft       = brief(b.raft(), stop)
+		pollingRaft    = brief(b.pollingRaft(), stop)
+		stopped        = brief(b.library(3*time.Second), stop)
+		handedOver     = brief(b.library(3*time.Second), handover)
 		raftFrozen     = slow(b.raft(), freeze)
 		longLease      = brief(b.wrapper(10*time.Second), kill)
 	)
@@ -42,8 +45,10 @@ func (b *bench) rows() []row {
 	return []row{
 		{"group: kill -9 of the wrapper", brief(b.wrapper(3*time.Second), kill), etcdctlKilled, 100, 0},
 		{"group: kill -9 of the wrapper, long lease", longLease, etcdctlKilled, 100, 0},
-		{"group: clean stop, Go API", brief(b.library(3*time.Second), stop), raftStopped, 2, 0},
-		{"group: handover, Go API", brief(b.library(3*time.Second), handover), raftStopped, 2, 0},
+		{"group: clean stop, Go API", stopped, pollingRaft, 2, 0},
+		{"group: clean stop, Go API", stopped, toldRaft, 2, 0},
+		{"group: handover, Go API", handedOver, pollingRaft, 2, 0},
+		{"group: handover, Go API", handedOver, toldRaft, 2, 0},
 		{"group: clean stop, command line", brief(b.wrapper(3*time.Second), stop), etcdctlStopped, 1, 0},
 		{"group: frozen host, Go API", slow(b.library(time.Second), freeze), raftFrozen, 2, time.Second + slack},
 		{"group: frozen host, command line", slow(b.wrapper(time.Second), freeze), raftFrozen, 2, time.Second + slack},

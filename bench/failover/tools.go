@@ -34,6 +34,7 @@ type bench struct {
 
 func newBench() (_ *bench, err error) {
 	b := &bench{}
+	os.Setenv("CGO_ENABLED", "0") // As in a release, for every program alike.
 	if b.dir, err = os.MkdirTemp("", "primus-failover-"); err != nil {
 		return nil, err
 	}
@@ -131,7 +132,13 @@ func (b *bench) library(lease time.Duration, flags ...string) tool {
 	return b.program(fmt.Sprint("Go API, lease ", lease), "withprimus", append(flags, "-lease", lease.String()))
 }
 
-func (b *bench) raft(flags ...string) tool { return b.program("hashicorp/raft, 1s", "withraft", flags) }
+func (b *bench) raft(flags ...string) tool {
+	return b.program("hashicorp/raft, 1s, on `LeaderCh`", "withraft", flags)
+}
+
+func (b *bench) pollingRaft() tool {
+	return b.program("hashicorp/raft, 1s, polling `State`", "withraft", []string{"-poll"})
+}
 
 func (b *bench) program(name, file string, flags []string) tool {
 	return alike(name, freshPeers, func(f *field, peers string) []string {

@@ -1,8 +1,7 @@
 //go:build linux
 
 // Command withraft is a candidate on hashicorp/raft with its default timeouts of 1 s. In its
-// favour it has no TLS and no disk, and works the moment that it is told it leads. SIGTERM
-// makes it transfer the leadership.
+// favour it has no TLS and no disk. SIGTERM makes it transfer the leadership.
 package main
 
 import (
@@ -24,6 +23,7 @@ import (
 func main() {
 	peers := flag.String("peers", "", "the voters")
 	every := flag.Duration("every", 2*time.Millisecond, "the time between units of work")
+	poll := flag.Bool("poll", false, "ask for the state at each unit of work, instead of being told")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
@@ -33,13 +33,21 @@ func main() {
 		log.Fatal(err)
 	}
 	leading := func() bool { return node.State() == raft.Leader }
+	told, tick := node.LeaderCh(), (<-chan time.Time)(nil)
+	if *poll {
+		told, tick = nil, time.Tick(*every)
+	}
 	for ctx.Err() == nil {
 		select {
-		case <-node.LeaderCh():
-			if err := work.Do(flag.Arg(0), name, 0, *every, leading, ctx.Done()); err != nil {
-				log.Fatal(err)
-			}
+		case <-told:
+		case <-tick:
 		case <-ctx.Done():
+		}
+		if !leading() {
+			continue
+		}
+		if err := work.Do(flag.Arg(0), name, 0, *every, leading, ctx.Done()); err != nil {
+			log.Fatal(err)
 		}
 	}
 	log.Print(node.LeadershipTransfer().Error())
