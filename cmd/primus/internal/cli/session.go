@@ -57,6 +57,7 @@ func (m *memberFlags) join(cmd *cobra.Command) (s session, err error) {
 		cancel()
 		s.store.Close()
 	}
+	m.request.log.Info("started", "name", s.store.Name(), "election", m.election, "lease", s.store.Lease())
 	go supervise.NotifySystemd(ctx, s.store)
 	if listener != nil {
 		server := monitor.New(ctx, s.store, m.election)
