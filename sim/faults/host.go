@@ -53,10 +53,24 @@ func (w *World[S, M, P]) Start(node int) {
 	w.Do(node, func(m P, out *protocol.Out[M]) { m.Start(self, out) })
 	for other := range w.hosts {
 		if w.Neighbours(node, other) && w.State(other) != Down {
-			w.tell(other, node, Linked[M].LinkUp)
-			w.tell(node, other, Linked[M].LinkUp)
+			w.dial(node, other)
 		}
 	}
+}
+
+func (w *World[S, M, P]) dial(a, b int) {
+	lives := w.hosts[a].life + w.hosts[b].life
+	open := func() {
+		if w.hosts[a].life+w.hosts[b].life == lives {
+			w.tell(b, a, Linked[M].LinkUp)
+			w.tell(a, b, Linked[M].LinkUp)
+		}
+	}
+	if w.Weather.Dialling == 0 {
+		open()
+		return
+	}
+	w.After(w.upTo(w.Weather.Dialling), open)
 }
 
 func (w *World[S, M, P]) tell(node, other int, news func(Linked[M], protocol.Port, *protocol.Out[M])) {

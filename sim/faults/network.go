@@ -10,6 +10,11 @@ type Weather struct {
 	// a straggler comes up to Delay late, out of order.
 	Loss, Duplication, Straggling float64
 	Delay                         time.Duration
+	// Cost is how long each message occupies a processor that all nodes share, so that too many
+	// of them queue up.
+	Cost time.Duration
+	// Dialling is the longest that a link takes to open after a start.
+	Dialling time.Duration
 	// DiskLatency is the longest that a write takes.
 	DiskLatency time.Duration
 }
@@ -73,7 +78,8 @@ func (w *World[S, M, P]) send(p Packet[M]) {
 	}
 	weather, wire := &w.Weather, w.wire(p.From, p.To)
 	p.Lost = wire.cut || !w.Neighbours(p.From, p.To) || w.chance(weather.Loss)
-	p.Arrives = max(w.now+weather.Latency+w.upTo(weather.Jitter), wire.last)
+	w.busy = max(w.busy, w.now) + weather.Cost
+	p.Arrives = max(w.busy+weather.Latency+w.upTo(weather.Jitter), wire.last)
 	if !p.Lost && w.chance(weather.Duplication) {
 		duplicate := p
 		duplicate.Arrives += w.upTo(weather.Delay)

@@ -63,6 +63,7 @@ type World[S, M any, P Machine[S, M]] struct {
 	agenda agenda[M]
 	out    protocol.Out[M]
 	latest time.Duration // of all arrivals
+	busy   time.Duration // the shared processor is, until then
 }
 
 // New makes a world at time 0.
