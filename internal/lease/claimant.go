@@ -11,10 +11,11 @@ import (
 // majority was willing. Otherwise one that can send but not hear would gather every grant,
 // never learn of it, and keep the others out for ever.
 type bid struct {
-	openedAt  time.Duration // when a release was heard, or never
-	willing   pledges
-	sendAt    time.Duration // of the next survey, or copy of the claim
-	claimedAt time.Duration
+	openedAt   time.Duration // when a release was heard, or never
+	willing    pledges
+	sendAt     time.Duration // of the next survey, or copy of the claim
+	surveyedAt time.Duration
+	claimedAt  time.Duration
 }
 
 // await is the life of a candidate that has not claimed. While a leader is heard it is
@@ -30,12 +31,25 @@ func (s *step) await(e *election) {
 		return
 	}
 	if s.passed(e, e.bid.sendAt) {
-		e.survey = true
 		e.bid.sendAt = s.now + beat(s.lease)
-		if s.place(e) >= frontRunners {
-			e.bid.sendAt += beat(s.lease)
-		}
 		s.passed(e, e.bid.sendAt)
+		gap := s.pause(0)
+		if s.place(e) >= frontRunners {
+			gap = s.pause(rest(s.lease))
+		}
+		if e.bid.surveyedAt == 0 || s.now >= e.bid.surveyedAt+gap {
+			e.survey, e.bid.surveyedAt = true, s.now
+		}
+	}
+}
+
+// rest is the time between the surveys of a candidate that is not among the front runners.
+func rest(lease time.Duration) time.Duration { return 5 * beat(lease) }
+
+// opened notes that the leader has released. A survey now would only get in the successor's way.
+func (s *step) opened(e *election) {
+	if e.phase == standing {
+		e.bid.openedAt, e.bid.sendAt = s.now, s.now+beat(s.lease)
 	}
 }
 
@@ -58,6 +72,9 @@ func (s *step) countSurvey(e *election, a *Answer, v *Vote) {
 		p.from = s.now + v.Wait
 	}
 	p.until = s.now + memory(s.lease)
+	if s.place(e) >= frontRunners {
+		p.until = s.now + rest(s.lease) + beat(s.lease)
+	}
 }
 
 func (n *Node) nextToken(e *election) int64 { return max(e.high, n.floor) + 1 }

@@ -14,7 +14,7 @@ func (n *Node) Stand(election string, c primus.Candidate, out *Out) {
 	n.do(out, func(s *step) {
 		if e := s.election(election); e.phase == idle && !s.isClient() {
 			e.phase, e.wish, e.since = standing, c, s.now
-			e.bid = bid{openedAt: never, sendAt: s.now + beat(s.lease)}
+			e.bid = bid{openedAt: never, sendAt: s.now + beat(s.lease), surveyedAt: s.now + 1}
 			e.survey = true
 		}
 	})
@@ -52,7 +52,8 @@ func (n *Node) Unwatch(election string, out *Out) {
 // It is an errand: the node repeats it, also on links that come up later, until [Finished]
 // reports the caller's id. That is once a majority of voters and the next candidate have it,
 // or with done set every candidate, so a process should wait for it before it exits. It fails
-// after a lease. The node may stand again at once.
+// after a lease, or at once if the term is this node's, not done, and no member is linked.
+// The node may stand again at once.
 func (n *Node) Release(id uint64, r Receipt, done bool, out *Out) {
 	n.do(out, func(s *step) {
 		e := s.election(r.Election)
@@ -63,8 +64,8 @@ func (n *Node) Release(id uint64, r Receipt, done bool, out *Out) {
 		if done {
 			s.learnDone(e, r.Term.Token, 0)
 		}
-		if s.learnEnd(e, r.Term, job.heir) && e.phase == standing {
-			e.bid.openedAt = s.now
+		if s.learnEnd(e, r.Term, job.heir) {
+			s.opened(e)
 		}
 		s.begin(e, job)
 	})

@@ -126,6 +126,7 @@ func (s *step) advance(e *election) {
 	s.runErrands(e)
 	s.follow(e)
 	if e.survey {
+		e.survey = false
 		s.say(e, OpSurvey)
 	}
 	if !e.inUse() {
@@ -136,7 +137,6 @@ func (s *step) advance(e *election) {
 // say adds an item to this step's request, and returns it to be completed.
 func (s *step) say(e *election, op Op) *Item {
 	s.touch(e)
-	e.survey = false // Every item tells whether its author stands.
 	it := Item{Election: e.name, Op: op, News: s.news(e, op)}
 	if op != OpRenew {
 		it.Dropped = e.dropped
@@ -154,8 +154,8 @@ func (s *step) consider(r *Request, it *Item) Vote {
 	if it.Dropped > 0 {
 		e.release(Term{term.Holder, it.Dropped})
 	}
-	if s.learn(e, &r.From, &it.News, r.Lease) && e.phase == standing {
-		e.bid.openedAt = s.now
+	if s.learn(e, &r.From, &it.News, r.Lease) {
+		s.opened(e)
 	}
 	v := Vote{Election: it.Election, Op: it.Op, Token: it.Token}
 	foreign := term.Holder != s.self
@@ -205,18 +205,21 @@ func (s *step) count(a *Answer, v *Vote, sent time.Duration) {
 	}
 }
 
-// nudge tries again at once whatever was waiting for the group to change.
-func (s *step) nudge(e *election) {
+// nudge has a candidate that was waiting for the group to change try again by the given time.
+func (s *step) nudge(e *election, by time.Duration) {
 	s.touch(e)
-	if e.phase == claiming || e.phase == standing && s.place(e) < frontRunners {
-		e.bid.sendAt = s.now
+	if e.phase == claiming || e.phase == standing && e.bid.openedAt == never && s.place(e) < frontRunners {
+		e.bid.sendAt = min(e.bid.sendAt, by)
 	}
 }
 
+// nudgeAll follows a change in one member. In a large group many come together, as when all
+// start, so candidates pause to let one try serve for several.
 func (s *step) nudgeAll() {
+	by := s.now + time.Duration(len(s.voters)/8)*stagger(s.lease)/4
 	for i := range s.elections {
 		e := &s.elections[i]
-		s.nudge(e)
+		s.nudge(e, by)
 		for j := range e.errands {
 			e.errands[j].sendAt = s.now
 		}

@@ -128,7 +128,10 @@ func (s *step) released(e *election, job *errand) (over bool, failure string) {
 	if job.sendAt > 0 && (succeeded || told && s.majorityOf(job.heardFrom)) {
 		return true, ""
 	}
-	if s.passed(e, job.began+s.lease) {
+	// The last member of a group to stop has nobody to tell.
+	alone := job.sendAt > 0 && !job.done && job.term.Holder == s.self &&
+		!slices.ContainsFunc(s.links.all, func(l link) bool { return l.peer.Name != "" })
+	if alone || s.passed(e, job.began+s.lease) {
 		return true, "no majority of voters confirmed the release"
 	}
 	return false, ""

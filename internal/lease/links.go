@@ -17,6 +17,9 @@ type linkState struct {
 	doubtAt  time.Duration   // when a path was last seen to fail
 	heard    []time.Duration // when each voter was last heard, by any path
 	ledUntil time.Duration   // some leader proves a majority until then
+	owed     time.Duration   // when the oldest request left since a neighbour last answered, or never
+	echoed   time.Duration   // when the latest request left that a neighbour has answered
+	lag      time.Duration   // how long the slower neighbours have lately taken to answer
 }
 
 type link struct {
@@ -51,7 +54,7 @@ func (n *Node) LinkDown(port protocol.Port, out *Out) {
 		}
 		// The roll call can wait, for the link may have closed on the way to a takeover.
 		s.links.doubtAt = s.now
-		s.links.callAt = min(s.links.callAt, s.now+stagger(s.lease))
+		s.links.callAt = min(s.links.callAt, max(s.now+stagger(s.lease), s.links.calmAt))
 	})
 }
 
@@ -82,7 +85,7 @@ func (s *step) identify(l *link, p *Peer, relayed bool) {
 		s.links.heard[i] = s.now + 1
 	}
 	if !relayed {
-		l.peer = Peer{Name: p.Name, Incarnation: p.Incarnation}
+		l.peer = Peer{Name: p.Name, Incarnation: p.Incarnation, Links: p.Links}
 	}
 }
 
@@ -104,9 +107,30 @@ func (n *Node) linkTo(peer Incarnation) *link {
 	return nil
 }
 
+// answered notes that a neighbour has answered a request that left at the given time.
+func (s *step) answered(sent time.Duration) {
+	s.links.echoed = max(s.links.echoed, sent)
+	s.links.lag = max(s.now-sent, s.links.lag-s.links.lag/8)
+}
+
+// pause stretches the time between surveys, or roll calls, while a large group is slow to
+// answer. Every member makes them, so they would otherwise keep it slow.
+func (s *step) pause(usual time.Duration) time.Duration {
+	lag := min(max(s.links.lag, s.now-s.links.owed), s.lease)
+	return max(usual, min(lag*time.Duration(max(len(s.links.all), len(s.voters))/8), 8*beat(s.lease)))
+}
+
+// overdue reports whether an answer to a request that left at the given time should have come:
+// a neighbour has answered one that left well after it. Time alone will not do. Were every link
+// doubted when all are late, the relays' work would make them later still, and a large group
+// on busy processors would never recover.
+func (s *step) overdue(sent time.Duration) bool {
+	return s.links.echoed > sent+max(s.links.lag, stagger(s.lease)/2)
+}
+
 // works reports whether a link is believed to carry messages both ways.
 func (s *step) works(l *link) bool {
-	return l.peer.Incarnation != Incarnation{} && s.now < l.owed+stagger(s.lease)
+	return l.peer.Incarnation != Incarnation{} && !s.overdue(l.owed)
 }
 
 // neighbours lists the members at the ends of working links.
@@ -134,9 +158,11 @@ func (s *step) callDue() bool {
 	if s.now < s.links.callAt {
 		return false
 	}
-	s.links.callAt, s.links.calmAt = never, s.now+stagger(s.lease)
+	// The more members there are to call it, the less often each may.
+	calm := min(stagger(s.lease)*time.Duration(1+max(len(s.links.all), len(s.voters))/4), memory(s.lease))
+	s.links.callAt, s.links.calmAt = never, s.now+s.pause(calm)
 	if s.voter.stage == waiting {
-		s.links.callAt = s.now + 2*beat(s.lease)
+		s.links.callAt = s.now + s.pause(memory(s.lease))
 	}
 	s.nudgeAll()
 	return len(s.links.all) > 0

@@ -30,6 +30,8 @@ type Peer struct {
 	Incarnation Incarnation `cbor:"2,keyasint"`
 	// Floor is a token that every claim, in any election, must now exceed.
 	Floor int64 `cbor:"3,keyasint,omitempty"`
+	// Links counts the author's links, by each of which a flood would reach it.
+	Links uint16 `cbor:"4,keyasint,omitempty"`
 }
 
 // Request spreads to every node as a wave, and every node answers it.
@@ -46,7 +48,8 @@ type Request struct {
 	// renewals once everyone has it.
 	Roster uint64        `cbor:"5,keyasint,omitempty"`
 	Direct []Incarnation `cbor:"6,keyasint,omitempty"`
-	// Wide asks relays to spare no link, since the author's last request found no majority.
+	// Wide asks relays to spare no link, since the author's last request found no
+	// majority, although the network is not slow.
 	Wide bool `cbor:"7,keyasint,omitempty"`
 	// Able says that the author has just become able to grant.
 	Able bool `cbor:"8,keyasint,omitempty"`

@@ -108,7 +108,7 @@ func (s *step) hearRelease(e *election, r *Request, it *Item) {
 	if len(it.Succession) > 0 && it.News.Ended == e.ended && e.leader.until <= s.now {
 		s.adopt(e, it.Succession, r.Lease)
 	}
-	s.nudge(e)
+	s.nudge(e, s.now)
 }
 
 func (s *step) hearRenewal(e *election, r *Request, it *Item) {

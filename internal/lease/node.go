@@ -59,7 +59,7 @@ func New(c Config) (Node, error) {
 func (n *Node) Start(self protocol.Self, out *Out) {
 	n.born = out.Now()
 	n.index = map[string]int{}
-	n.due, n.renewAt, n.alarm, n.waves.owed = never, never, never, never
+	n.due, n.renewAt, n.alarm, n.waves.owed, n.links.owed = never, never, never, never, never
 	n.links.heard = make([]time.Duration, len(n.voters))
 	n.do(out, func(s *step) {
 		for port := range protocol.Port(self.Degree) {
@@ -156,7 +156,9 @@ func (s *step) advanceDirty() {
 	s.dirty = s.dirty[:0]
 }
 
-func (n *Node) peer() Peer { return Peer{n.name, n.self, n.floor} }
+func (n *Node) peer() Peer {
+	return Peer{n.name, n.self, n.floor, uint16(min(len(n.links.all), MaxLinks))}
+}
 
 func (n *Node) isClient() bool { return n.name == "" }
 

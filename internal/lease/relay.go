@@ -1,6 +1,8 @@
 package lease
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"slices"
 	"time"
 
@@ -12,6 +14,7 @@ type origin struct {
 	author   Incarnation
 	roster   roster
 	waves    []wave
+	latest   uint64
 	past     uint64 // rounds up to this one are forgotten, and late copies are dropped
 	forgetAt time.Duration
 }
@@ -26,9 +29,34 @@ type wave struct {
 	answers []Answer // this node's own first
 }
 
-// fanIn bounds the links on which other nodes' answers go back, unless the request is wide.
-// On every link, a flood among 50 members would cost 50³ messages.
-const fanIn = 4
+// Using every link, a flood among 50 members would cost 50² requests and 50³ answers. So a node
+// with more than fewLinks is spared, unless the request is wide: it is forwarded only a
+// few copies of anything but a renewal, and returns others' answers on one link.
+const (
+	fewLinks = 6
+	copies   = 4
+)
+
+// returns reports whether other nodes' answers go back on the i-th link that brought a request.
+func (n *Node) returns(w *wave, i int) bool {
+	return w.wide || i == 0 || len(n.links.all) <= fewLinks
+}
+
+// chosen reports whether this relay is among those that forward a request to a neighbour. The
+// choice is a hash, so that it differs from round to round.
+func (n *Node) chosen(r *Request, to *Peer) bool {
+	switch {
+	case r.Wide || slices.ContainsFunc(r.Items, func(it Item) bool { return it.Op == OpRenew }):
+		return true
+	case to.Links == 0: // Its hello is still to come, so the author cannot have named it either.
+		return len(n.links.all) <= fewLinks
+	case to.Links <= fewLinks:
+		return true
+	}
+	key := slices.Concat(n.self[:], to.Incarnation[:], r.From.Incarnation[:])
+	sum := sha256.Sum256(binary.BigEndian.AppendUint64(key, r.Round))
+	return binary.BigEndian.Uint16(sum[:])%to.Links < copies
+}
 
 // receiveRequest forwards the first copy of a request, and answers every copy: a link that
 // brought it may be cut the other way.
@@ -55,7 +83,7 @@ func (s *step) receiveRequest(l *link, m Message) {
 	}
 	w.ports = append(w.ports, l.port)
 	for i := range w.answers {
-		if i == 0 || w.wide || len(w.ports) <= fanIn {
+		if i == 0 || s.returns(w, len(w.ports)-1) {
 			s.sendAnswer(l, &w.answers[i])
 		}
 	}
@@ -88,7 +116,9 @@ func (s *step) firstCopy(o *origin, from protocol.Port, r *Request) *wave {
 		stale++
 	}
 	o.forgetAt = (s.now + 2*r.Lease).Truncate(r.Lease)
-	o.waves = append(slices.Delete(o.waves, 0, stale), wave{round: r.Round, at: s.now, wide: r.Wide, answers: []Answer{a}})
+	o.latest = max(o.latest, r.Round)
+	clear(o.waves[:stale])
+	o.waves = append(o.waves[stale:], wave{round: r.Round, at: s.now, wide: r.Wide, answers: []Answer{a}})
 	return &o.waves[len(o.waves)-1]
 }
 
@@ -98,7 +128,7 @@ func (s *step) forward(from protocol.Port, r *Request, direct []Incarnation) {
 	}
 	for i := range s.links.all {
 		l := &s.links.all[i]
-		if l.port != from && l.peer.Incarnation != r.From.Incarnation && !slices.Contains(direct, l.peer.Incarnation) {
+		if l.port != from && l.peer.Incarnation != r.From.Incarnation && !slices.Contains(direct, l.peer.Incarnation) && s.chosen(r, &l.peer) {
 			s.out.Send(l.port, Message{Request: r, Relayed: true})
 		}
 	}
@@ -116,7 +146,7 @@ func (s *step) relayAnswer(from protocol.Port, a *Answer) {
 	}
 	w.answers = append(w.answers, *a)
 	for i, port := range w.ports {
-		if l := s.link(port); l != nil && port != from && (w.wide || i < fanIn) {
+		if l := s.link(port); l != nil && port != from && s.returns(w, i) {
 			s.sendAnswer(l, a)
 		}
 	}
@@ -138,7 +168,7 @@ func (n *Node) origin(author Incarnation) *origin {
 }
 
 func (o *origin) wave(round uint64) *wave {
-	for i := len(o.waves) - 1; i >= 0; i-- {
+	for i := len(o.waves) - 1; i >= 0 && round <= o.latest; i-- {
 		if o.waves[i].round == round {
 			return &o.waves[i]
 		}

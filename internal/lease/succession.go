@@ -19,13 +19,16 @@ type rival struct {
 	until time.Duration
 }
 
-// frontRunners is how many of the best candidates survey at the full rate.
+// frontRunners is how many of the best candidates survey at every beat while nobody leads.
 const frontRunners = 3
 
 // compare is negative if r goes before other.
 func (r Rank) compare(other Rank) int {
-	if order := cmp.Or(cmp.Compare(other.Priority, r.Priority), cmp.Compare(r.Name, other.Name)); order != 0 {
-		return order
+	switch {
+	case r.Priority != other.Priority:
+		return cmp.Compare(other.Priority, r.Priority)
+	case r.Name != other.Name:
+		return cmp.Compare(r.Name, other.Name)
 	}
 	return bytes.Compare(r.Incarnation[:], other.Incarnation[:])
 }

@@ -11,6 +11,7 @@ type waveState struct {
 	round   uint64
 	sent    []sentWave    // the recent rounds, in order
 	owed    time.Duration // when the oldest request left that no majority has answered, or never
+	wideAt  time.Duration // of the last wide request
 	roster  roster
 	spelt   bool // everyone is believed to have the roster
 	flood   bool // the next request names nobody
@@ -31,14 +32,14 @@ type sentWave struct {
 }
 
 // maxWaves bounds how many requests of one author are remembered.
-const maxWaves = 1024
+const maxWaves = 8192
 
 // request sends items to every node, and answers them itself.
 func (s *step) request(items []Item) {
 	w := &s.waves
 	w.round++
 	r := &Request{From: s.peer(), Round: w.round, Lease: s.lease, List: s.list, Able: w.able, Items: items}
-	r.Wide = s.now >= w.owed+stagger(s.lease)
+	r.Wide = len(items) > 0 && s.widen()
 	if s.now >= w.owed+silence(s.lease) {
 		s.links.doubtAt = max(s.links.doubtAt, w.owed)
 	}
@@ -51,18 +52,29 @@ func (s *step) request(items []Item) {
 	for stale < len(w.sent) && (w.sent[stale].at+s.lease/2 < s.now || len(w.sent)-stale >= maxWaves) {
 		stale++
 	}
-	w.sent = append(slices.Delete(w.sent, 0, stale), sentWave{at: s.now, answered: make([]Incarnation, 0, len(s.voters))})
+	w.sent = append(w.sent[stale:], sentWave{at: s.now, answered: make([]Incarnation, 0, len(s.voters))})
 
 	for i := range s.links.all {
 		l := &s.links.all[i]
 		if s.now >= l.owed+silence(s.lease)-beat(s.lease) {
 			s.probe(l)
 		}
-		l.owed = min(l.owed, s.now)
+		l.owed, s.links.owed = min(l.owed, s.now), min(s.links.owed, s.now)
 		s.out.Send(l.port, Message{Request: r})
 	}
 	own := s.answer(r)
 	s.collect(&own)
+}
+
+// widen reports whether a request should be wide: neighbours answer promptly and the links are
+// settled, yet no majority has answered. Each wide request needs fresh evidence of that.
+func (s *step) widen() bool {
+	w := &s.waves
+	if !s.overdue(max(w.owed, w.wideAt)) || s.links.lag >= beat(s.lease) || s.now < s.links.calmAt {
+		return false
+	}
+	w.wideAt = s.now
+	return true
 }
 
 // nameDirect tells relays whom to skip, so that a healthy group pays one request and one
@@ -115,19 +127,28 @@ func (s *step) receiveAnswer(l *link, m Message) {
 		return
 	}
 	if !m.Relayed {
-		l.owed = never
+		l.owed, s.links.owed = never, never
+		if sent := s.waves.find(a.Round); sent != nil {
+			s.answered(sent.at)
+		} else {
+			s.links.lag = s.lease / 2 // or more
+		}
 	}
 	s.collect(a)
+}
+
+func (w *waveState) find(round uint64) *sentWave {
+	if round > w.round || w.round-round >= uint64(len(w.sent)) {
+		return nil
+	}
+	return &w.sent[len(w.sent)-1-int(w.round-round)]
 }
 
 // collect counts the first copy of an answer, for the round that it echoes and no other.
 func (s *step) collect(a *Answer) {
 	w := &s.waves
-	if a.Round > w.round || w.round-a.Round >= uint64(len(w.sent)) {
-		return
-	}
-	sent := &w.sent[len(w.sent)-1-int(w.round-a.Round)]
-	if slices.Contains(sent.answered, a.From.Incarnation) {
+	sent := w.find(a.Round)
+	if sent == nil || slices.Contains(sent.answered, a.From.Incarnation) {
 		return
 	}
 	sent.answered = append(sent.answered, a.From.Incarnation)
