@@ -40,7 +40,7 @@ func mustKeepPromises(t *testing.T, run *Run) election.Result {
 	return result
 }
 
-func perNode(run *Run, result election.Result) float64 {
+func costPerNode(run *Run, result election.Result) float64 {
 	return float64(result.Messages+result.Announcements) / float64(run.Setup.Network.Nodes())
 }
 
@@ -91,7 +91,7 @@ func TestMessagesPerNodeStayFlat(t *testing.T) {
 				if !run.Entry.Oriented {
 					run.Setup.Network = run.Setup.Network.Unoriented(seed)
 				}
-				mean += perNode(run, mustKeepPromises(t, run)) / float64(runs)
+				mean += costPerNode(run, mustKeepPromises(t, run)) / float64(runs)
 			}
 			t.Logf("%s on %s: %.1f", c.algorithm, c.network(d), mean)
 			if mean < c.least || mean > c.most {
@@ -115,7 +115,7 @@ func TestToriKeepToTheirPlan(t *testing.T) {
 					t.Fatalf("%+v: %+v has more candidates than %+v", run.Spec, stage, plan[stage.Stage-1])
 				}
 			}
-			if cost := perNode(run, result); rows == columns && cost > guard {
+			if cost := costPerNode(run, result); rows == columns && cost > guard {
 				t.Fatalf("%+v takes %.1f messages a node, want at most %v", run.Spec, cost, guard)
 			}
 		}
@@ -125,7 +125,7 @@ func TestToriKeepToTheirPlan(t *testing.T) {
 func TestUnorientedHypercubeStaysCheap(t *testing.T) {
 	for seed := range uint64(400) {
 		run := varied(t, "hypercube-unoriented", fmt.Sprintf("hypercube:%d", seed%10), seed)
-		if cost := perNode(run, mustKeepPromises(t, run)); cost > 16 {
+		if cost := costPerNode(run, mustKeepPromises(t, run)); cost > 16 {
 			t.Fatalf("%+v takes %.1f messages a node, want at most 16", run.Spec, cost)
 		}
 	}
