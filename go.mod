@@ -2,6 +2,8 @@ module github.com/primus-election/primus
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/chromedp/chromedp v0.24.0
