@@ -25,6 +25,7 @@ type checking struct {
 	options           check.Options
 	asJSON            *bool
 	memory, traceFile string
+	htmlFile          *string
 }
 
 func checkCommand() *cobra.Command {
@@ -55,6 +56,7 @@ The exit status is 0 for a proof, and 1 for a violation or a search cut short.`,
 	flags.IntVar(&c.options.Workers, "cores", 0, "use this `number` of cores (default all)")
 	flags.BoolVar(&c.options.Unreduced, "unreduced", false, "visit every state, without partial-order reduction")
 	flags.StringVar(&c.traceFile, "trace", "", "save the run that goes wrong in a `file`, for 'primus sim --replay'")
+	c.htmlFile = htmlFlag(cmd, "the run that goes wrong")
 	cmd.RunE = c.run
 	return cmd
 }
@@ -85,6 +87,9 @@ func (c *checking) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		err = errors.New(printable(err.Error()))
 	}
+	if report.Trace == nil && *c.htmlFile != "" {
+		fmt.Fprintf(cmd.ErrOrStderr(), "no run was found to go wrong, so %s is not written; 'primus sim --html' saves any run\n", printable(*c.htmlFile))
+	}
 	return cmp.Or(c.print(report), c.save(report), err)
 }
 
@@ -107,7 +112,20 @@ func (c *checking) readLimits() error {
 
 // save writes the files that the flags ask for, if a run goes wrong.
 func (c *checking) save(report catalogue.CheckReport) error {
-	if report.Trace == nil || c.traceFile == "" {
+	if report.Trace == nil {
+		return nil
+	}
+	if *c.htmlFile != "" {
+		// A counterexample may have other IDs and initiators than the run that was checked.
+		run, err := report.Trace.Prepare(c.cmd.Context(), 0)
+		if err != nil {
+			return err
+		}
+		if err := saveReplay(c.cmd.Context(), *c.htmlFile, run, report.Trace); err != nil {
+			return err
+		}
+	}
+	if c.traceFile == "" {
 		return nil
 	}
 	return saveTrace(c.traceFile, report.Trace)

@@ -14,6 +14,7 @@ import (
 	"github.com/primus-election/primus/catalogue"
 	"github.com/primus-election/primus/election"
 	"github.com/primus-election/primus/internal/memory"
+	"github.com/primus-election/primus/viewer"
 )
 
 func init() { register(compareCommand) }
@@ -27,7 +28,7 @@ func compareCommand() *cobra.Command {
 Each row gives the mean over the seeds. A run that is too long or too large is skipped, and
 its row says so. Ctrl-C prints the rows so far.`,
 		Example: `  primus compare --topology ring:100
-  primus compare --topology ring --sizes 10,100,1000 --ids worst
+  primus compare --topology ring --sizes 10,100,1000 --ids worst --plot worst.svg
   primus compare echo ghs yoyo --topology backbone.graphml --seeds 100 --csv`,
 		GroupID: electionCommands,
 	}
@@ -37,22 +38,30 @@ its row says so. Ctrl-C prints the rows so far.`,
 	cmd.Flags().IntVar(&c.Seeds, "seeds", catalogue.DefaultSeeds, "the `number` of runs for each row, with the seeds from --seed up")
 	cmd.Flags().Int64Var(&c.MaxMessages, "max-messages", 0, "skip a run that sends more than this `number` (default 30 million, and 300 a node)")
 	asCSV := cmd.Flags().Bool("csv", false, "print CSV")
+	plotFile := cmd.Flags().String("plot", "", "draw the messages and their bounds in an .svg or .png `file`")
 	cmd.MarkFlagsMutuallyExclusive("csv", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if c.Seeds < 1 {
 			return usagef("--seeds is the number of runs for each row, so 1 or more, not %d", c.Seeds)
 		}
+		format, err := viewer.FormatOf(*plotFile)
+		if err != nil && *plotFile != "" {
+			return usage(err)
+		}
 		c.Spec, c.Algorithms = setup.seeded(), args
 		rows, failure := compare(cmd, c)
-		var err error
 		switch {
 		case rows == nil:
+			return failure
 		case *asJSON:
 			err = printJSON(cmd, rows)
 		case *asCSV:
 			err = writeRowsCSV(cmd.OutOrStdout(), rows)
 		default:
 			err = writeRows(cmd.OutOrStdout(), rows, c)
+		}
+		if err == nil && *plotFile != "" {
+			err = savePicture(*plotFile, func(w io.Writer) error { return viewer.Plot(w, format, rows) })
 		}
 		return errors.Join(failure, err)
 	}

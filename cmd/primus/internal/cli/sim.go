@@ -23,6 +23,7 @@ type simulation struct {
 	setup                 *setupFlags
 	asJSON                *bool
 	replayFile, traceFile string
+	htmlFile              *string
 
 	run   *catalogue.Run
 	trace *catalogue.Trace // nil until it is read or needed
@@ -38,6 +39,7 @@ ALGORITHM is a name from 'primus list', or auto for the cheapest that fits the n
 		Example: `  primus sim franklin --topology ring:64 --ids worst
   primus sim auto --topology backbone.graphml --json
   primus sim echo --topology random:6,8 --trace run.json
+  primus sim ghs --topology random:20,30 --html run.html
   primus sim --replay run.json`,
 		GroupID:           electionCommands,
 		Args:              cobra.MaximumNArgs(1),
@@ -46,6 +48,7 @@ ALGORITHM is a name from 'primus list', or auto for the cheapest that fits the n
 	s := &simulation{cmd: cmd, setup: addSetupFlags(cmd)}
 	cmd.Flags().StringVar(&s.replayFile, "replay", "", "tell the run in a trace `file` step by step; - is standard input")
 	cmd.Flags().StringVar(&s.traceFile, "trace", "", "save every step of the run in a `file`")
+	s.htmlFile = htmlFlag(cmd, "the run")
 	s.asJSON = jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		memory.Confine()
@@ -104,6 +107,11 @@ func (s *simulation) steps(ctx context.Context) (trace *catalogue.Trace, err err
 
 // save writes the files that the flags ask for.
 func (s *simulation) save(ctx context.Context) error {
+	if *s.htmlFile != "" {
+		if err := saveReplay(ctx, *s.htmlFile, s.run, s.trace); err != nil {
+			return err
+		}
+	}
 	if s.traceFile == "" {
 		return nil
 	}
