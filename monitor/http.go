@@ -56,6 +56,7 @@ func (m *Monitor) routes() *http.ServeMux {
 	mux.HandleFunc("GET /events", m.serveEvents)
 	mux.Handle("GET /metrics", m.metricsHandler())
 	mux.HandleFunc("GET /healthz", m.serveHealth)
+	routePage(mux)
 	return mux
 }
 

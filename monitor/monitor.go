@@ -1,6 +1,7 @@
 // Package monitor serves the state of one election over HTTP, for load balancers,
 // Prometheus and people:
 //
+//	/         a live page: the leader, its token, the members and recent changes
 //	/leader   200 while this process holds a valid term, else 503
 //	/status   a [Report] as JSON
 //	/events   a [Change] at every change of leader, as server-sent events
