@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"syscall"
 	"testing"
 	"time"
 
@@ -15,8 +16,8 @@ import (
 	"github.com/primus-election/primus"
 	"github.com/primus-election/primus/etcd"
 	h "github.com/primus-election/primus/internal/hosted/hostedtest"
+	"github.com/primus-election/primus/internal/proc"
 	"github.com/primus-election/primus/internal/testenv"
-	"github.com/primus-election/primus/internal/testenv/servers"
 )
 
 // rival stands in an election by other means than Primus.
@@ -25,7 +26,7 @@ type rival func(t *testing.T, address, name string) (leads <-chan struct{}, resi
 func etcdctl(args ...string) rival {
 	return func(t *testing.T, address, name string) (<-chan struct{}, func()) {
 		cmd := exec.CommandContext(t.Context(), testenv.Program(t, "etcdctl"), append([]string{"--endpoints", address, args[0], name}, args[1:]...)...)
-		cmd.Env, cmd.SysProcAttr = []string{"HOME=" + t.TempDir()}, servers.DieWithParent()
+		cmd.Env, cmd.SysProcAttr = []string{"HOME=" + t.TempDir()}, proc.DieWithParent(&syscall.SysProcAttr{})
 		output, err := cmd.StdoutPipe()
 		h.Check(t, err)
 		h.Check(t, cmd.Start())

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package servers starts real etcd and Kubernetes API servers on loopback, from the
+// Package servers starts real etcd, Kubernetes API and PostgreSQL servers on loopback, from the
 // programs on PATH, for tests and benchmarks.
 package servers
 
@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/primus-election/primus/internal/proc"
 )
 
 // patience is how long a server may take to start on a busy machine.
@@ -20,8 +22,19 @@ const patience = 3 * time.Minute
 type Process struct {
 	argv    []string
 	logPath string
+	user    *syscall.Credential // nil for our own
 	process *os.Process
 	done    chan struct{}
+}
+
+// command runs in the server's folder, without this machine's settings, and does not
+// outlive a test that panics.
+func (p *Process) command(argv ...string) *exec.Cmd {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir = filepath.Dir(p.logPath)
+	cmd.Env = []string{"HOME=" + cmd.Dir}
+	cmd.SysProcAttr = proc.DieWithParent(&syscall.SysProcAttr{Credential: p.user})
+	return cmd
 }
 
 // Start starts a server that has been stopped, with its data and on its ports.
@@ -31,10 +44,8 @@ func (p *Process) Start() error {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.Command(p.argv[0], p.argv[1:]...)
-	cmd.Env = []string{"HOME=" + filepath.Dir(p.logPath)}
+	cmd := p.command(p.argv...)
 	cmd.Stdout, cmd.Stderr = log, log
-	cmd.SysProcAttr = DieWithParent()
 	if err := cmd.Start(); err != nil {
 		return err
 	}
