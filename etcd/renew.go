@@ -12,6 +12,7 @@ import (
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/connectivity"
 
 	"github.com/primus-election/primus"
 	"github.com/primus-election/primus/internal/hosted"
@@ -40,10 +41,14 @@ func (d *driver) pulse() {
 	idle := make(chan keepAlives, 1)
 	for {
 		d.Go(func() { d.round(d.Life, idle) })
-		if !hosted.Sleep(d.Life, d.Pace()) {
+		conn, pause := d.client.ActiveConnection(), d.Pace()
+		if conn.GetState() == connectivity.TransientFailure {
+			pause = d.Haste()
+		}
+		if !hosted.Sleep(d.Life, pause) {
 			return
 		}
-		d.client.ActiveConnection().ResetConnectBackoff() // It would grow to two minutes.
+		conn.ResetConnectBackoff() // It would grow to two minutes.
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/status"
 
@@ -39,16 +40,16 @@ func (d *driver) call(ctx context.Context, what string, s space, request func(co
 	return d.Record(ctx, what, began, err)
 }
 
-// unreachable returns why the client has no connection, or nil if it has one or is still
-// making its first. The client's own calls wait for one and then report only a timeout.
+// unreachable returns why the client cannot connect, if that is so. The client's own calls
+// wait for a connection, and then report only a timeout.
 func (d *driver) unreachable(ctx context.Context) error {
 	conn := d.client.ActiveConnection()
-	if conn.GetState() != connectivity.TransientFailure {
+	if conn.GetState() == connectivity.Ready {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, d.Pace())
 	defer cancel()
-	if _, err := pb.NewKVClient(conn).Txn(ctx, &pb.TxnRequest{}, grpc.WaitForReady(false)); err != nil {
+	if _, err := pb.NewKVClient(conn).Txn(ctx, &pb.TxnRequest{}, grpc.WaitForReady(false)); status.Code(err) == codes.Unavailable {
 		return errors.New(status.Convert(err).Message())
 	}
 	return nil
@@ -70,7 +71,10 @@ func ifHeldBy(s space, key string) []clientv3.Cmp {
 }
 
 func (d *driver) Read(ctx context.Context, election string) (view, error) {
-	s := d.space(election)
+	s, began := d.space(election), time.Now()
+	if err := d.unreachable(ctx); err != nil {
+		return view{}, d.Record(ctx, "connect", began, err)
+	}
 	response, err := d.commit(ctx, "read", s, nil, []clientv3.Op{get(s)}, nil)
 	if err != nil {
 		return view{}, err
@@ -84,7 +88,7 @@ func (d *driver) Nominate(ctx context.Context, v view, member int) error {
 	}
 	for i := 1; i < member; i++ {
 		if v.foreign(i) {
-			return fmt.Errorf("%w: %q comes first in the queue and is not a Primus member, so it will not step back", errors.ErrUnsupported, v.queue[i].Key)
+			return hosted.Unsupported("%q comes first in the queue and is not a Primus member, so it will not step back", v.queue[i].Key)
 		}
 	}
 	ask := clientv3.OpPut(v.space.heir(), string(v.queue[member].Key))

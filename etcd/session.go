@@ -2,8 +2,6 @@ package etcd
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -66,7 +64,7 @@ func (s *session) grant(ctx context.Context) (clientv3.LeaseID, error) {
 	}
 	if ttl := time.Duration(granted.TTL) * time.Second; ttl != s.Lease {
 		s.revoke(granted.ID)
-		return 0, fmt.Errorf("%w: this etcd grants no lease of %v; use %v or more", errors.ErrUnsupported, s.Lease, ttl)
+		return 0, hosted.Unsupported("this etcd grants no lease of %v; use %v or more", s.Lease, ttl)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

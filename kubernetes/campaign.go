@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	mathrand "math/rand/v2"
 	"time"
 	"unicode/utf8"
@@ -37,7 +36,7 @@ type campaign struct {
 
 func (d *driver) Campaign(ctx context.Context, election string, candidate primus.Candidate) (*primus.Grant, error) {
 	if !utf8.ValidString(candidate.Advertise) {
-		return nil, fmt.Errorf("%w: on Kubernetes the advertised value must be UTF-8 text", errors.ErrUnsupported)
+		return nil, hosted.Unsupported("on Kubernetes the advertised value must be UTF-8 text")
 	}
 	c := &campaign{driver: d, Candidate: candidate, election: election, id: d.Name + "_" + rand.Text()}
 	c.before = predecessor{id: c.id, lease: d.Lease}
@@ -138,7 +137,7 @@ func (c *campaign) create(ctx context.Context) time.Duration {
 func (c *campaign) list(ctx context.Context) time.Duration {
 	ok, pause := c.try(ctx, c.latest.edit().stand(c.id, time.Now().Add(listedLeases*c.Lease)))
 	if c.repeat = time.Now().Add(c.Lease); !ok {
-		c.repeat = time.Now().Add(pause + mathrand.N(c.Pace()/4))
+		c.repeat = time.Now().Add(pause + mathrand.N(c.Haste()))
 	}
 	return 0
 }

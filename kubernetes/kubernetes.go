@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -90,11 +91,12 @@ type driver struct {
 	*hosted.Base
 	client    rest.Interface
 	namespace string
+	connected atomic.Bool // whether a request has succeeded on the present connection
 }
 
 func (d *driver) Check(election string) error {
 	if len(content.IsDNS1123Subdomain(election)) > 0 {
-		return fmt.Errorf("on Kubernetes an election is named as its Lease is, with lower-case letters, digits, \"-\" and \".\" and a letter or digit at each end, not %q", election)
+		return hosted.Unsupported("on Kubernetes an election is named as its Lease is, with lower-case letters, digits, \"-\" and \".\" and a letter or digit at each end, not %q", election)
 	}
 	return nil
 }

@@ -36,6 +36,9 @@ func (d *driver) leases(method string) *rest.Request {
 // A timeout ends only one stream of an HTTP/2 connection, and the client would go on using
 // a dead one for 45 s. So if nothing at all has been heard for a while, call closes it.
 func (d *driver) call(ctx context.Context, what string, timeout time.Duration, request func(context.Context) error) error {
+	if !d.connected.Load() {
+		timeout = d.Lease / 2 // A new connection takes time, and the server may only be slow.
+	}
 	var used atomic.Pointer[net.Conn]
 	began := time.Now()
 	limited, cancel := context.WithTimeout(ctx, timeout)
@@ -44,13 +47,16 @@ func (d *driver) call(ctx context.Context, what string, timeout time.Duration, r
 		GotConn: func(info httptrace.GotConnInfo) { used.Store(&info.Conn) },
 	}))
 	switch {
-	case err == nil || ctx.Err() != nil:
+	case err == nil:
+		d.connected.Store(true)
+	case ctx.Err() != nil:
 	case limited.Err() != nil:
 		err = fmt.Errorf("no answer from %s within %v", d.client.Get().URL().Host, timeout)
 		if conn := value(used.Load()); conn != nil && d.Silence() > d.Lease/5 {
 			if secure, ok := conn.(*tls.Conn); ok {
 				conn = secure.NetConn() // TLS would wait to say goodbye.
 			}
+			d.connected.Store(false)
 			conn.Close()
 		}
 	case apierrors.IsForbidden(err):

@@ -21,16 +21,17 @@ func (t *term) hold(ctx context.Context) {
 	defer close(t.stopped)
 	defer t.stop()
 	defer t.unfollow()
-	tick := time.NewTicker(t.Pace())
-	defer tick.Stop()
+	due := time.After(t.Pace())
 	for t.grant.Term().Valid() {
 		select {
 		case v := <-t.views:
 			if v.version > t.latest.version {
 				t.judge(v)
 			}
-		case <-tick.C:
-			t.renew(ctx)
+		case <-due:
+			if due = time.After(t.Pace()); !t.renew(ctx) {
+				due = time.After(t.Haste())
+			}
 		case <-ctx.Done():
 			t.grant.Lose(primus.ErrClosed.Error())
 		}
@@ -52,7 +53,7 @@ func (t *term) judge(v view) bool {
 	return t.grant.Term().Valid()
 }
 
-func (t *term) renew(ctx context.Context) {
+func (t *term) renew(ctx context.Context) bool {
 	var sent time.Duration
 	v, err := t.update(ctx, t.latest, func(v view) *draft {
 		if sent = primus.Now(); !t.judge(v) {
@@ -60,9 +61,7 @@ func (t *term) renew(ctx context.Context) {
 		}
 		return v.edit().renew()
 	})
-	if t.judge(v) && err == nil {
-		t.grant.Extend(t.Deadline(sent))
-	}
+	return t.judge(v) && err == nil && t.grant.Extend(t.Deadline(sent))
 }
 
 func (t *term) release(ctx context.Context, done bool) error {

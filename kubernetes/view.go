@@ -2,7 +2,6 @@ package kubernetes
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -81,7 +80,7 @@ func newView(election string, lease *coordinationv1.Lease) view {
 	v.state.Standing = slices.DeleteFunc(v.state.Standing, standing.expired)
 	var err error
 	if v.version, err = strconv.ParseInt(lease.ResourceVersion, 10, 54); err != nil || v.version <= 0 {
-		v.err = fmt.Errorf("%w: the Lease's resourceVersion %q is not a number below 2^53, so it gives no token", errors.ErrUnsupported, lease.ResourceVersion)
+		v.err = hosted.Unsupported("the Lease's resourceVersion %q is not a number below 2^53, so it gives no token", lease.ResourceVersion)
 	}
 	if v.state.Version > formatVersion {
 		v.err = hosted.NewerFormat(election, v.state.Version)

@@ -11,9 +11,8 @@ import (
 func renewal(r *rig) {
 	first := r.lead(r.a)
 	r.stand(r.b)
-	r.undisturbed(first, r.lease/2)
 	first.cancel()
-	r.keeps(first, r.lease)
+	r.keeps(first, 2*r.lease)
 	if left := first.Remaining(); left > r.lease-r.lease/10 {
 		r.Errorf("the term has %v left of a lease of %v, so it allows nothing for drift", left, r.lease)
 	}

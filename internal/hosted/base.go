@@ -45,6 +45,8 @@ type Base struct {
 	mu       sync.Mutex
 	heard    time.Time // when the server last answered
 	outage   error
+	speaking bool               // whether faults are logged
+	told     time.Time          // when an outage last was
 	refusals map[string]refusal // by what was asked
 }
 
@@ -71,6 +73,9 @@ func NewBase(kind string, s Settings) (b *Base, err error) {
 
 // Pace is the time between two renewals, and between two tries of what failed.
 func (b *Base) Pace() time.Duration { return b.Lease / 10 }
+
+// Haste is the time before a renewal that failed is tried again.
+func (b *Base) Haste() time.Duration { return b.Pace() / 4 }
 
 // Timeout bounds one request, so that a term outlives one that hangs.
 func (b *Base) Timeout() time.Duration { return b.Lease / 4 }

@@ -49,17 +49,32 @@ func (b *Base) record(what string, began time.Time, err error) (failed, mended b
 		if b.heard.After(began) { // A later request got through.
 			return false, false
 		}
-		failed, b.outage = b.outage == nil, err
+		changed := b.outage != nil && errors.Unwrap(b.outage).Error() != errors.Unwrap(err).Error()
+		if failed = b.speaking && (b.outage == nil || b.told.IsZero() || changed && time.Since(b.told) > b.Lease); failed {
+			b.told = time.Now()
+		}
+		b.outage = err
 		return failed, false
 	}
 	_, known := b.refusals[what]
 	mended, b.outage, b.heard = b.outage != nil || known, nil, time.Now()
 	if err != nil {
 		b.refusals[what] = refusal{err, b.heard}
-		return !known, false
+		return b.speaking && !known, false
 	}
 	delete(b.refusals, what)
-	return false, mended && b.fault() == nil
+	return false, b.speaking && mended && b.fault() == nil
+}
+
+// speak turns the log on. Until something runs that retries by itself, each fault reaches
+// the caller as an error.
+func (b *Base) speak() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.speaking {
+		b.speaking = true
+		clear(b.refusals)
+	}
 }
 
 // Heard notes a word from the server other than an answer, such as an event of a watch.

@@ -37,9 +37,18 @@ type Driver[V View] interface {
 
 // Errors of [Driver.Nominate].
 var (
-	ErrLeaderChanged = errors.New("the leader changed meanwhile; try again")
-	ErrForeignLeader = fmt.Errorf("%w: the leader is not a Primus member, so it cannot be asked to step down", errors.ErrUnsupported)
+	ErrLeaderChanged       = errors.New("the leader changed meanwhile; try again")
+	ErrForeignLeader error = unsupported("the leader is not a Primus member, so it cannot be asked to step down")
 )
+
+// Unsupported returns an error that is [errors.ErrUnsupported], without those words.
+func Unsupported(format string, args ...any) error { return unsupported(fmt.Sprintf(format, args...)) }
+
+type unsupported string
+
+func (u unsupported) Error() string { return string(u) }
+
+func (unsupported) Unwrap() error { return errors.ErrUnsupported }
 
 // NewerFormat is the error for a record that a later version of Primus wrote.
 func NewerFormat(election string, version int) error {
@@ -85,8 +94,9 @@ func open[V View, T any](ctx context.Context, s *store[V], election string, call
 
 func (s *store[V]) Campaign(ctx context.Context, election string, c primus.Candidate) (*primus.Grant, error) {
 	if c.Priority != 0 || c.Preempt {
-		return nil, fmt.Errorf("%w: %s knows no priority or preemption; leave them out, or use a group", errors.ErrUnsupported, s.base.kind)
+		return nil, Unsupported("%s knows no priority or preemption; leave them out, or use a group", s.base.kind)
 	}
+	s.base.speak()
 	return open(ctx, s, election, func(ctx context.Context) (*primus.Grant, error) {
 		return s.driver.Campaign(ctx, election, c)
 	})
@@ -120,6 +130,7 @@ func (s *store[V]) Observe(ctx context.Context, election string) iter.Seq2[primu
 			yield(primus.Leader{}, err)
 			return
 		}
+		s.base.speak()
 		// Close does not wait for this, since the caller's loop may be what calls it.
 		following, stop := context.WithCancel(ctx)
 		defer stop()
