@@ -93,6 +93,7 @@ func (s *store) updateSeat(e *lease.Event) {
 	case lease.Done:
 		close(seat.decided)
 	case lease.Extended:
+		seat.grant.SetLease(e.Lease)
 		seat.grant.Extend(e.Deadline)
 	case lease.Yield:
 		seat.grant.Yield(e.Reason)

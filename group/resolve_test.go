@@ -67,7 +67,7 @@ func TestNamesAreResolvedAtEachDial(t *testing.T) {
 	config := c.config("a")
 	config.Peers = group.Peers{"a": c.home("a"), "b": at("b.primus.test", "b"), "c": at("c.primus.test", "c")}
 	c.join(config)
-	c.win("a")
+	c.win()
 	place("127.0.0.3")
-	c.win("a")
+	c.win()
 }

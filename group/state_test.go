@@ -21,9 +21,9 @@ func (c *cluster) stateFile(name string) string {
 	return files[0]
 }
 
-// win returns the token of one short term.
-func (c *cluster) win(name string) int64 {
-	grant := must(c.members[name].Campaign(c.bounded(), job, primus.Candidate{}))
+// win returns the token of one short term of the member a.
+func (c *cluster) win() int64 {
+	grant := must(c.members["a"].Campaign(c.bounded(), job, primus.Candidate{}))
 	c.record(grant.Term())
 	if err := grant.Release(c.bounded(), false); err != nil {
 		c.Fatal(err)
@@ -34,12 +34,12 @@ func (c *cluster) win(name string) int64 {
 func TestTokensRiseAcrossRestartsAndWipes(t *testing.T) {
 	c := start(t, "a")
 	for range 3000 { // Several blocks of reserved tokens.
-		c.win("a")
+		c.win()
 	}
 	c.restart("a", func(*group.Config) {})
-	c.win("a")
+	c.win()
 	c.restart("a", func(config *group.Config) { _ = os.RemoveAll(config.StateDir) })
-	c.win("a")
+	c.win()
 }
 
 // The sample's ceiling is far above the wall clock, so only reading it gives such a token.
@@ -50,7 +50,7 @@ func TestAVersion1FolderOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.joinAll()
-	if token := c.win("a"); token != 5_000_000_000_000_001 {
+	if token := c.win(); token != 5_000_000_000_000_001 {
 		t.Errorf("the token is %d", token)
 	}
 }

@@ -194,7 +194,7 @@ type secretive struct{}
 func (*secretive) Start(protocol.Self, *protocol.Out[[]faultless])                {}
 func (*secretive) Receive(protocol.Port, []faultless, *protocol.Out[[]faultless]) {}
 
-type faultless struct{ Inner struct{ hidden int } } //nolint:unused // Its being unexported is the point.
+type faultless struct{ Inner struct{ hidden int } }
 
 func TestRefusals(t *testing.T) {
 	refused := func(want string, err error) {

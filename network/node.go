@@ -54,13 +54,11 @@ func (r *run) newNode(self int, key link.Key, patience time.Duration) (*node, er
 	return n, nil
 }
 
-// post hands work to the node's goroutine, and reports whether that still runs.
-func (n *node) post(event func() error) bool {
+// post hands work to the node's goroutine, if that still runs.
+func (n *node) post(event func() error) {
 	select {
 	case n.events <- event:
-		return true
 	case <-n.ended:
-		return false
 	}
 }
 

@@ -55,6 +55,9 @@ func ParsePeers(text string) (Peers, error) {
 }
 
 func withPort(address string) string {
+	if _, _, err := net.SplitHostPort(address); err == nil {
+		return address
+	}
 	host := strings.TrimSuffix(strings.TrimPrefix(address, "["), "]")
 	if _, err := netip.ParseAddr(host); err == nil || !strings.Contains(address, ":") {
 		return net.JoinHostPort(host, defaultPort)
