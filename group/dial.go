@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// firstDials is how many voters are dialled at a time at the start.
+const firstDials = 4
+
 var errSelf = errors.New("that address leads back to this member")
 
 // openLinks listens, and keeps a link to each voter that the topology allows. Both ends
@@ -22,12 +25,9 @@ func (s *store) openLinks() {
 	for i, name := range voters {
 		o := &outage{since: time.Now(), unlinked: make(chan struct{}, 1)}
 		s.outages[name] = o
-		// Any one member relays for a client, whose release should not queue behind fifty
-		// handshakes.
-		var delay time.Duration
-		if c.Name == "" {
-			delay = time.Duration(i/3) * 5 * time.Millisecond
-		}
+		// A few links will do at first, since members relay. A guard's release should not
+		// queue behind fifty handshakes.
+		delay := time.Duration(i/firstDials) * min(c.Lease/50, 100*time.Millisecond)
 		time.AfterFunc(delay, func() { s.endpoint.Keep(s.ctx, func(ctx context.Context) { s.redial(ctx, name, o) }) })
 	}
 	if c.Listener != nil {

@@ -16,6 +16,7 @@ type outage struct {
 	since    time.Time
 	cause    error // nil while there is a link, and until the first dial has failed
 	reported bool
+	refusal  string // the last that was logged
 	// failedAfter is the last errand that had begun before a dial that failed.
 	failedAfter uint64
 	unlinked    chan struct{} // wakes the dialler
@@ -42,7 +43,8 @@ func (s *store) noteUnlinked(name string, cause error) {
 	case o.unlinked <- struct{}{}:
 	default:
 	}
-	if farewell, ok := errors.AsType[*link.Farewell](cause); ok && farewell.Reason != "" {
+	if farewell, ok := errors.AsType[*link.Farewell](cause); ok && farewell.Reason != "" && farewell.Reason != o.refusal {
+		o.refusal = farewell.Reason
 		s.log.Print(slog.LevelWarn, "a voter refused the link", "voter", name, "cause", cause)
 	}
 }

@@ -56,7 +56,7 @@ func (e *Endpoint) makeRoom(c *Conn) {
 }
 
 func (e *Endpoint) welcome(c *Conn, hello func() []byte, use func(*Conn)) {
-	ctx, cancel := context.WithTimeoutCause(e.ctx, min(max(e.config.Patience, 2*time.Second), 10*time.Second), errSilent)
+	ctx, cancel := context.WithTimeoutCause(e.ctx, min(max(4*e.config.Patience, 2*time.Second), 10*time.Second), errSilent)
 	err := e.prove(ctx, c, hello)
 	cancel()
 	switch {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -24,15 +23,14 @@ func (e *Endpoint) Dial(ctx context.Context, address string, hello func() []byte
 	defer cancel(nil)
 	defer context.AfterFunc(e.ctx, func() { cancel(net.ErrClosed) })()
 
-	// The time limit starts once the name is resolved. The resolver has limits of its own,
-	// and one that is always slower than ours would otherwise part the group for good.
+	// The limit is on silence, so it starts once the name is resolved and again whenever the
+	// peer has spoken. Were it on the whole, a slow resolver, or many members starting on one
+	// busy host, would fail every attempt.
 	patience := max(e.config.Patience, minPatience)
-	startLimit := sync.OnceFunc(func() {
-		limit := time.AfterFunc(patience, func() { cancel(fmt.Errorf("no answer in %v", patience)) })
-		context.AfterFunc(ctx, func() { limit.Stop() })
-	})
+	limit := time.AfterFunc(time.Minute, func() { cancel(fmt.Errorf("no answer in %v", patience)) })
+	defer limit.Stop()
 	dialer := net.Dialer{Control: func(string, string, syscall.RawConn) error {
-		startLimit()
+		limit.Reset(patience)
 		return nil
 	}}
 	socket, err := dialer.DialContext(ctx, "tcp", address)
@@ -43,9 +41,11 @@ func (e *Endpoint) Dial(ctx context.Context, address string, hello func() []byte
 		return nil, err
 	}
 	c := e.open(socket, tls.Client)
+	c.Idle = func() { limit.Reset(patience) }
 	if err := e.prove(ctx, c, hello); err != nil {
 		return nil, err
 	}
+	c.Idle = func() {}
 	return c, nil
 }
 

@@ -17,7 +17,7 @@ type Config struct {
 	// Service names what is spoken on the links. Both ends must agree.
 	Service string
 	Key     Key
-	// Patience is how long a dial may take. Redials come at least five times as often.
+	// Patience is how long a dial waits for an answer. Redials come at least five times as often.
 	Patience time.Duration
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
