@@ -54,7 +54,7 @@ func (s *store) failHopeless() {
 		}
 		if hopeless {
 			s.finish(id, primus.Status{}, "")
-			job.err = s.withOutages(errors.New("no other member can be reached"))
+			job.err = s.withOutages(errors.New("the group cannot be reached"))
 		}
 	}
 }
