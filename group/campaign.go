@@ -11,6 +11,7 @@ import (
 // seat is this member's one place in an election, from the campaign to the release.
 type seat struct {
 	grant   *primus.Grant // nil until it is won
+	term    lease.Term
 	lost    bool
 	decided chan struct{} // closed when it is won, or the job is done
 	free    chan struct{} // closed when the next campaign may begin
@@ -84,6 +85,7 @@ func (s *store) updateSeat(e *lease.Event) {
 	switch seat := s.seats[e.Election]; e.Kind {
 	case lease.Won:
 		receipt := lease.Receipt{Election: e.Election, Term: e.Term}
+		seat.term = e.Term
 		seat.grant = primus.NewGrant(primus.GrantConfig{
 			Election: e.Election, Token: e.Term.Token, Reason: e.Reason, Lease: e.Lease, Deadline: e.Deadline,
 			Receipt: receipt.Bytes(),
@@ -109,7 +111,7 @@ func (s *store) resign(ctx context.Context, receipt lease.Receipt, done bool) er
 	lost := s.seats[receipt.Election].lost
 	job := s.begin(func(id uint64, out *lease.Out) { s.node.Release(id, receipt, done, out) })
 	s.vacate(receipt.Election)
-	job.needsOthers = true
+	job.impatient = true // When a whole group is stopped, the last to go should not wait.
 	s.mu.Unlock()
 	if lost && !done {
 		// No majority has answered for a lease, so it would be idle to wait for one now.

@@ -57,6 +57,9 @@ func (c *cluster) roll(leader spell, names ...string) spell {
 }
 
 func TestRotatingTheKey(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for nine restarts")
+	}
 	c := start(t, "a", "b", "c")
 	leader, old, fresh := c.lead(), c.key.Bytes(), group.NewKey().Bytes()
 	for _, text := range []string{string(old) + string(fresh), string(fresh) + string(old), string(fresh)} {

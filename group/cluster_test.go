@@ -23,7 +23,7 @@ const lease = time.Second
 const job = "job"
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "12") // The tests mostly wait for leases to pass.
+	_ = flag.Set("test.parallel", "32") // The tests mostly wait for leases to pass.
 	os.Exit(m.Run())
 }
 

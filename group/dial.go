@@ -68,7 +68,7 @@ func (s *store) dial(ctx context.Context, name string) error {
 		return err
 	}
 	// A client can use any member, so it need not know their names.
-	if n.Name != name && s.self.Name != "" {
+	if n.Name != name && !s.isClient() {
 		conn.Finish("")
 		return fmt.Errorf("the member at that address is %q; check the peers", n.Name)
 	}

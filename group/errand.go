@@ -16,14 +16,14 @@ type errand struct {
 	over   chan struct{}
 	status primus.Status
 	err    error
-	// needsOthers is set unless this process can give at least part of an answer itself.
-	needsOthers bool
+	// impatient is set if the errand is to fail as soon as nobody can be reached.
+	impatient bool
 }
 
 // begin gives the machine an errand. The caller holds the lock.
 func (s *store) begin(start func(id uint64, out *lease.Out)) *errand {
 	s.lastErrand++
-	job := &errand{id: s.lastErrand, over: make(chan struct{}), needsOthers: s.self.Name == ""}
+	job := &errand{id: s.lastErrand, over: make(chan struct{})}
 	s.errands[job.id] = job
 	s.step(func(out *lease.Out) { start(job.id, out) })
 	return job
@@ -41,14 +41,14 @@ func (s *store) finish(id uint64, status primus.Status, failure string) {
 	close(job.over)
 }
 
-// failHopeless ends the errands of a store that has no link, and has just failed to reach
+// failHopeless ends the impatient errands of a store that has no link, and has just failed to reach
 // each voter. A command should say so at once, and not when its time is up.
 func (s *store) failHopeless() {
 	if len(s.links) > 0 || len(s.outages) == 0 {
 		return
 	}
 	for id, job := range s.errands {
-		hopeless := job.needsOthers
+		hopeless := job.impatient
 		for _, o := range s.outages {
 			hopeless = hopeless && o.failedAfter >= id
 		}
@@ -75,12 +75,13 @@ func (s *store) wait(ctx context.Context, job *errand) error {
 }
 
 // ask runs an errand in an election to its end.
-func (s *store) ask(ctx context.Context, election string, start func(id uint64, out *lease.Out)) (primus.Status, error) {
+func (s *store) ask(ctx context.Context, election string, impatient bool, start func(id uint64, out *lease.Out)) (primus.Status, error) {
 	if err := checkElection(election); err != nil {
 		return primus.Status{}, err
 	}
 	s.mu.Lock()
 	job := s.begin(start)
+	job.impatient = impatient
 	s.mu.Unlock()
 	s.connect()
 	if err := s.wait(ctx, job); err != nil {
@@ -92,7 +93,7 @@ func (s *store) ask(ctx context.Context, election string, start func(id uint64, 
 
 // Status asks every member for its part in an election.
 func (s *store) Status(ctx context.Context, election string) (primus.Status, error) {
-	status, err := s.ask(ctx, election, func(id uint64, out *lease.Out) { s.node.Census(id, election, out) })
+	status, err := s.ask(ctx, election, s.isClient(), func(id uint64, out *lease.Out) { s.node.Census(id, election, out) })
 	for i := range status.Members {
 		status.Members[i].Address = s.config.Peers[status.Members[i].Name]
 	}
@@ -105,7 +106,7 @@ func (s *store) Handover(ctx context.Context, election, to string) (primus.Leade
 	if err := link.CheckName(to); to != "" && err != nil {
 		return primus.Leader{}, fmt.Errorf("the successor: %w", err)
 	}
-	status, err := s.ask(ctx, election, func(id uint64, out *lease.Out) { s.node.Handover(id, election, to, out) })
+	status, err := s.ask(ctx, election, s.isClient(), func(id uint64, out *lease.Out) { s.node.Handover(id, election, to, out) })
 	return status.Leader, err
 }
 
@@ -116,9 +117,9 @@ func (s *store) Release(ctx context.Context, receipt []byte) error {
 	if err != nil {
 		return fmt.Errorf("the receipt: %w", err)
 	}
-	_, err = s.ask(ctx, r.Election, func(id uint64, out *lease.Out) {
-		// The machine stops renewing a term of its own without a word, so end it here.
-		if seat := s.seats[r.Election]; seat != nil && seat.grant != nil && r.Term.Holder == s.self.Incarnation && r.Term.Token == seat.grant.Term().Token() {
+	_, err = s.ask(ctx, r.Election, false, func(id uint64, out *lease.Out) {
+		// The machine stops renewing a term of its own without an event, so end it here.
+		if seat := s.seats[r.Election]; seat != nil && seat.grant != nil && seat.term == r.Term {
 			seat.grant.Lose("it was released by its receipt")
 		}
 		s.node.Release(id, r, false, out)

@@ -158,6 +158,14 @@ func TestAReleaseIsDeliveredBeforeCloseReturns(t *testing.T) {
 	}
 }
 
+func TestReleasingOnesOwnTermByReceiptEndsIt(t *testing.T) {
+	c := start(t, "a")
+	term := must(c.members["a"].Campaign(c.bounded(), job, primus.Candidate{})).Term()
+	if err := c.members["a"].Release(c.bounded(), term.Receipt()); err != nil || term.Valid() {
+		t.Errorf("the release gave %v, and the term's validity is %v", err, term.Valid())
+	}
+}
+
 func TestTopologyLimitsLinks(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, "a", "b", "c", "d")
@@ -174,7 +182,10 @@ func TestTopologyLimitsLinks(t *testing.T) {
 }
 
 func TestAThousandElections(t *testing.T) {
-	const elections = 1000
+	elections := 1000
+	if testing.Short() {
+		elections = 50
+	}
 	c := newCluster(t, "a", "b", "c")
 	c.joinAll(func(config *group.Config) { config.Lease = 2 * lease })
 	var leave []func()

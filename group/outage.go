@@ -58,7 +58,7 @@ func (s *store) noteFailure(name string, cause error, lastErrand uint64) {
 		return
 	}
 	o := s.outages[name]
-	news := errors.Is(cause, link.ErrWrongKey) && !errors.Is(o.cause, link.ErrWrongKey) && s.self.Name != ""
+	news := errors.Is(cause, link.ErrWrongKey) && !errors.Is(o.cause, link.ErrWrongKey) && !s.isClient()
 	o.cause, o.failedAfter = cause, lastErrand
 	if news || !o.reported && time.Since(o.since) > s.config.Lease {
 		o.reported = true

@@ -161,6 +161,8 @@ func (s *store) Close() error {
 // Name returns the name under which this process stands, which is empty for a client.
 func (s *store) Name() string { return s.config.Name }
 
+func (s *store) isClient() bool { return s.config.Name == "" }
+
 // Lease returns how long a silent leader keeps its term.
 func (s *store) Lease() time.Duration { return s.config.Lease }
 

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/primus-election/primus/catalogue"
 	"github.com/primus-election/primus/internal/link"
@@ -19,6 +20,7 @@ type electFlags struct {
 	local          bool
 	peers, keyFile string
 	options        network.Options
+	shared         *pflag.FlagSet // those that the leadership commands have too
 }
 
 func electCommand() *cobra.Command {
@@ -32,7 +34,8 @@ With --local, every node runs in this process, on a loopback port of its own.
 Otherwise start one process for each node, in any order, with the same flags but for
 --name. Each prints the whole result. The peers are the nodes of a file, by their names
 in it. For a generated network they may have any names, and are its nodes in the order of
-those. The seed is 1 unless given, so that the processes agree.`,
+those. The seed is 1 unless given, so that the processes agree. PRIMUS_NAME,
+PRIMUS_PEERS, PRIMUS_LISTEN and PRIMUS_KEY_FILE stand in for their flags.`,
 		Example: `  primus elect chang-roberts --topology ring:8 --local
   primus elect echo --topology backbone.graphml --local --json
   primus elect franklin --topology ring:3 --name a --peers a=host-a:7400,b=host-b:7400,c=host-c:7400`,
@@ -44,6 +47,9 @@ those. The seed is 1 unless given, so that the processes agree.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, stop := interruptible(cmd)
 		defer stop()
+		if err := readEnvironment(where.shared); err != nil {
+			return err
+		}
 		if err := where.complete(setup); err != nil {
 			return usage(err)
 		}
@@ -69,7 +75,10 @@ func addElectFlags(cmd *cobra.Command) *electFlags {
 	flags.StringVar(&e.options.Listen, "listen", "", "the `address` to listen on (default: this node's entry in --peers)")
 	flags.StringVar(&e.keyFile, "key-file", "", "the `file` of the group key (default: the one that 'primus keygen' writes)")
 	flags.DurationVar(&e.options.Timeout, "timeout", network.DefaultTimeout, "how long to wait for a neighbour that is missing")
+	e.shared = pflag.NewFlagSet("", pflag.ContinueOnError)
+	e.shared.AddFlag(flags.Lookup("key-file"))
 	for _, name := range []string{"name", "peers", "listen"} {
+		e.shared.AddFlag(flags.Lookup(name))
 		cmd.MarkFlagsMutuallyExclusive("local", name)
 	}
 	flags.Lookup("schedule").Hidden = true // Real links have their own.
@@ -84,6 +93,7 @@ func (e *electFlags) complete(setup *setupFlags) (err error) {
 	case e.options.Timeout <= 0:
 		return errors.New("--timeout must be above zero, such as 30s")
 	case e.local:
+		e.options = network.Options{} // The environment may describe a member.
 		return nil
 	case e.options.Name == "" || e.peers == "":
 		return errors.New("say where the nodes are: --local for all in this process, or --name and --peers for one")
