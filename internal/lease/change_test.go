@@ -53,24 +53,20 @@ func TestLeaseIsChangedByRollingRestart(t *testing.T) {
 	}
 }
 
-func TestCandidateWithAStaleListNeedsTheVotersListsToo(t *testing.T) {
-	// F still lists ABC when the voters have moved on to ABCDE.
-	s := running(t, cast("ABCdef", ""))
-	s.Isolate(5)
-	for _, list := range []string{"abcd", "abcde"} {
-		for member := range 5 {
-			voting(list)(&s.Members[member])
-			s.Start(member)
+func TestLeaderIsToldOfAShorterGrantAtOnce(t *testing.T) {
+	s := running(t, cast("ABC", "a"))
+	s.Members[b].Lease = length / 10
+	s.Start(b)
+	s.Run(length * 9 / 10)
+	s.Crash(c)
+	var told time.Duration
+	s.OnEvent = func(_ int, e lease.Event) {
+		if e.Kind == lease.Extended {
+			told = e.Lease
 		}
-		s.Run(2 * length)
 	}
-	s.HealAll()
-	s.keep(func(low, high int) bool { return low >= c && high <= e || low <= b && (high == b || high == 5) })
-	s.Stand(c, job)
-	s.Stand(5, job)
-	s.stays(s.leads(c, length), 3*length)
-	if got := s.saw(5, lease.Warning); len(got) == 0 {
-		t.Error("f is not warned about its list")
+	if s.Run(length / 4); told != length/10 {
+		t.Errorf("the leader was last told of a lease of %v", told)
 	}
 }
 
@@ -96,6 +92,23 @@ func TestOfTwinsThatStartTogetherTheYoungerStops(t *testing.T) {
 		s.Run(length / 100)
 	}
 	s.leads(a, 2*length)
+	if s.turnedAway(d, "already the voter"); s.State(b) != faults.Running {
+		t.Error("the elder stopped too")
+	}
+}
+
+func TestOfTwinsThatMeetLateTheYoungerStops(t *testing.T) {
+	members := cast("ABCd", "")
+	members[d].Name = "b"
+	s := stage(t, members, nil)
+	s.Isolate(d)
+	for member := range 4 {
+		s.Start(member)
+		s.Run(2 * length)
+	}
+	s.HealAll()
+	s.Start(a)
+	s.Run(length)
 	if s.turnedAway(d, "already the voter"); s.State(b) != faults.Running {
 		t.Error("the elder stopped too")
 	}

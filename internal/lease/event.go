@@ -15,7 +15,7 @@ const (
 	// Won begins a term, and ends the candidacy: Election, Term, Deadline, Lease, Reason.
 	// The node renews the term until [Node.Release], which must follow every Won.
 	Won Kind = iota + 1
-	// Extended moves a term's deadline on: Election, Term, Deadline, Lease.
+	// Extended moves a term's deadline on, or only changes its Lease: Election, Term, Deadline, Lease.
 	Extended
 	// Yield asks the work to stop while the term is kept: Election, Term, Reason.
 	Yield

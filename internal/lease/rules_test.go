@@ -31,6 +31,20 @@ func TestRuleReleaseNamesItsTerm(t *testing.T) {
 }
 
 func TestRuleReleasedTokensAreRemembered(t *testing.T) {
+	s := running(t, cast("ABC", ""))
+	late := s.hold(func(p leasesim.Packet) bool { return is(p, "claim") })
+	s.Stand(a, job)
+	s.Run(10 * hop)
+	s.Withdraw(a, job)
+	s.Run(10 * hop)
+	s.Intercept = nil
+	s.deliver(late)
+	s.Stand(b, job)
+	s.leads(b, 4*hop)
+}
+
+// In this run the successor's claim carries the release too, so either rule alone suffices.
+func TestRuleGuardsReleaseMayOvertakeARenewal(t *testing.T) {
 	s := running(t, cast("ABC", "a"))
 	s.leads(a, 0)
 	late := s.hold(func(p leasesim.Packet) bool { return is(p, "renewal") })
@@ -62,6 +76,7 @@ func TestRuleLeaseIsOnDisk(t *testing.T) {
 	s.Isolate(c)
 	s.Stand(a, job)
 	s.leads(a, 10*hop)
+	s.Run(10 * hop)
 	s.Isolate(a)
 	s.Heal(b, c)
 	s.Members[b].Lease = length / 8
@@ -203,6 +218,36 @@ func TestRuleOneListContainsTheOther(t *testing.T) {
 	s.stays(first, 3*length)
 	s.turnedAway(b, "the voters here are a,b,d, but at a they are a,b,c")
 	s.turnedAway(d, "add or remove one voter at a time")
+}
+
+func TestRuleEveryListCounts(t *testing.T) {
+	// F still lists ABC when the voters have moved on to ABCDE.
+	s := running(t, cast("ABCdef", ""))
+	s.Isolate(5)
+	for _, list := range []string{"abcd", "abcde"} {
+		for member := range 5 {
+			voting(list)(&s.Members[member])
+			s.Start(member)
+		}
+		s.Run(2 * length)
+	}
+	s.HealAll()
+	s.keep(func(low, high int) bool { return low >= c && high <= e || low <= b && (high == b || high == 5) })
+	s.Stand(c, job)
+	s.Stand(5, job)
+	s.stays(s.leads(c, length), 3*length)
+	if got := s.saw(5, lease.Warning); len(got) == 0 {
+		t.Error("f is not warned about its list")
+	}
+}
+
+func TestRuleATenthForDrift(t *testing.T) {
+	s := running(t, cast("ABC", "ab"))
+	s.SetRate(b, 1100)
+	s.SetRate(c, 1100)
+	s.stays(s.leads(a, 0), length)
+	s.Freeze(a)
+	s.leads(b, length)
 }
 
 // turnedAway checks that a member has stopped for a reason, without granting anything.

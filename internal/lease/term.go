@@ -65,7 +65,7 @@ func (s *step) countRenewal(e *election, a *Answer, v *Vote, sent time.Duration)
 	if s.now >= e.term.deadline {
 		return
 	}
-	if v.Verdict == Yes && s.back(e, a, sent) {
+	if before := e.term.length; v.Verdict == Yes && (s.back(e, a, sent) || e.term.length != before) {
 		s.report(e, Extended, "")
 	}
 	// Only a vote preempts, since it proves that the candidate can hear as well as send.

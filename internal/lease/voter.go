@@ -24,7 +24,8 @@ func (b *ballot) release(t Term) {
 	if t.covers(b.grant) {
 		b.grant, b.expiry = Term{}, 0
 	}
-	// It is remembered, or a renewal that a guard's release overtook would revive the grant.
+	// It is remembered, or a request that the release overtook would revive the grant, and the
+	// takeover would wait a lease.
 	if !b.isReleased(t) {
 		b.released = append(slices.DeleteFunc(b.released, t.covers), t)
 		b.released = b.released[max(0, len(b.released)-maxReleased):]
