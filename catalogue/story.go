@@ -13,8 +13,9 @@ import (
 	"github.com/primus-election/primus/sim"
 )
 
-// Replay repeats a trace of this run, and tells each step in a numbered sentence. The report
-// and the error are as for [Run.Simulate]; a step that cannot be taken is an error too.
+// Replay repeats a trace of this run, and tells each step in a numbered sentence unless tell is
+// nil. The report and the error are as for [Run.Simulate]; a step that cannot be taken is an
+// error too.
 func (r *Run) Replay(ctx context.Context, trace *Trace, tell func(line string)) (Report, error) {
 	stepper, err := r.Entry.Stepper(r.Setup, r.Options)
 	if err != nil {
@@ -29,7 +30,9 @@ func (r *Run) Replay(ctx context.Context, trace *Trace, tell func(line string)) 
 		if err := errors.Join(err, context.Cause(ctx)); err != nil {
 			return Report{}, fmt.Errorf("step %d: %w", i+1, err)
 		}
-		tell(fmt.Sprintf("%d. %s", i+1, story.tell(event)))
+		if tell != nil {
+			tell(fmt.Sprintf("%d. %s", i+1, story.tell(event)))
+		}
 	}
 	replayed := *r
 	if started := Started(trace.Steps); len(started) > 0 {

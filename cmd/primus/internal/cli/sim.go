@@ -134,7 +134,7 @@ func (s *simulation) simulate(ctx context.Context) (catalogue.Report, error) {
 }
 
 func (s *simulation) replay(ctx context.Context) (catalogue.Report, error) {
-	tell := func(string) {}
+	var tell func(line string)
 	if !*s.asJSON {
 		out := bufio.NewWriter(s.cmd.OutOrStdout())
 		defer out.Flush()
