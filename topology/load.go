@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -44,14 +45,12 @@ func Load(text string, options Options) (*Network, error) {
 	default:
 		return nil, err
 	}
-	data, err := graphfile.ReadAll(file, options.limit())
+	info, err := file.Stat()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text, err)
+		return nil, err
 	}
-	return Read(text, data, options)
+	return read(graphfile.File{Reader: file, Name: text, Size: info.Size()}, options)
 }
-
-func (o Options) limit() int64 { return cmp.Or(o.MaxBytes, MaxFileBytes) }
 
 // Read returns the network in a file's contents: GraphML, GML, DOT, NetworkX JSON, CSV or
 // an edge list, plain or packed with gzip. It opens nothing; the name is for errors, and
@@ -60,12 +59,15 @@ func (o Options) limit() int64 { return cmp.Or(o.MaxBytes, MaxFileBytes) }
 // Directions, loops and repeated links are dropped. A ring, tree or complete graph is
 // recognised as by [Network.Recognised]. The network may be disconnected.
 func Read(name string, data []byte, options Options) (*Network, error) {
-	columns := strings.TrimSpace(options.Columns)
-	g, err := graphfile.Read(name, data, columns, options.limit())
+	return read(graphfile.File{Reader: bytes.NewReader(data), Name: name, Size: int64(len(data))}, options)
+}
+
+func read(file graphfile.File, options Options) (*Network, error) {
+	g, err := graphfile.Read(file, strings.TrimSpace(options.Columns), cmp.Or(options.MaxBytes, MaxFileBytes))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	n, err := FromLinks(filepath.Base(name), len(g.Names), g.Links)
+	n, err := FromLinks(filepath.Base(file.Name), len(g.Names), g.Links)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package graphfile
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"regexp"
@@ -37,7 +36,7 @@ type neighbours struct {
 func readJSON(b *builder, text string) error {
 	text = withoutNaN(text)
 	j := &nodeLink{text: text, nodes: rollByOffset(b, text), ends: rollByOffset(newBuilder(len(text)), text)}
-	j.decoder = jsontext.NewDecoder(bytes.NewBufferString(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	j.decoder = jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if j.decoder.PeekKind() == '[' {
 		j.section("links")
 	} else {

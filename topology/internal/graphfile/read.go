@@ -1,7 +1,7 @@
 package graphfile
 
 import (
-	"bytes"
+	"bufio"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -15,23 +15,18 @@ import (
 
 var errNoNodes = errors.New("the file has no nodes")
 
-func tooLarge(limit int64) error {
-	return fmt.Errorf("the file is larger than the limit of %s", humanize.IBytes(uint64(limit)))
-}
-
-// ReadAll reads to the end, unless that lies beyond limit bytes.
-func ReadAll(r io.Reader, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if int64(len(data)) > limit {
-		return nil, tooLarge(limit)
-	}
-	return data, err
+// File is a file to read.
+type File struct {
+	io.Reader
+	Name string
+	// Size is its length in bytes, or 0 if that is not known.
+	Size int64
 }
 
 // Read decodes a file of at most limit bytes. Columns names the end columns of a table, or
 // is empty.
-func Read(name string, data []byte, columns string, limit int64) (*Graph, error) {
-	text, err := decode(data, limit)
+func Read(file File, columns string, limit int64) (*Graph, error) {
+	text, err := decode(file, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +34,7 @@ func Read(name string, data []byte, columns string, limit int64) (*Graph, error)
 		return nil, errors.New("the file is empty")
 	}
 	b := newBuilder(len(text))
-	switch format := detect(name, text); {
+	switch format := detect(file.Name, text); {
 	case format == CSV || format == EdgeList:
 		err = readTable(b, text, columns)
 	case columns != "":
@@ -60,25 +55,29 @@ func Read(name string, data []byte, columns string, limit int64) (*Graph, error)
 }
 
 // decode unpacks a file and returns its text, with each line ended by a line feed alone.
-func decode(data []byte, limit int64) (string, error) {
-	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		packed, err := gzip.NewReader(bytes.NewReader(data))
-		if err == nil {
-			data, err = ReadAll(packed, limit)
-		}
+func decode(file File, limit int64) (string, error) {
+	tooLarge := fmt.Errorf("the file is larger than the limit of %s", humanize.IBytes(uint64(limit)))
+	if file.Size > limit {
+		return "", tooLarge
+	}
+	buffered := bufio.NewReader(file)
+	source := &io.LimitedReader{R: buffered, N: limit + 1}
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" { // An error comes again with the next read.
+		unpacked, err := gzip.NewReader(buffered)
 		if err != nil {
-			return "", fmt.Errorf("unpacking: %w", err)
+			return "", err
 		}
+		source.R = unpacked
 	}
-	if int64(len(data)) > limit {
-		return "", tooLarge(limit)
-	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
+	var text strings.Builder
+	text.Grow(int(file.Size))
+	switch _, err := io.Copy(&text, transform.NewReader(source, unicode.BOMOverride(transform.Nop))); {
+	case source.N == 0:
+		return "", tooLarge
+	case err != nil:
 		return "", err
-	}
-	if bytes.IndexByte(data, 0) >= 0 {
+	case strings.Contains(text.String(), "\x00"):
 		return "", errors.New("the file is not text in UTF-8; save a workbook as CSV, and unpack an archive")
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
+	return strings.ReplaceAll(strings.ReplaceAll(text.String(), "\r\n", "\n"), "\r", "\n"), nil
 }
