@@ -29,10 +29,12 @@ type GHS struct {
 	bestPort, parent, testing protocol.Port
 	// strangers counts the Hellos still to come, and due the Reports.
 	strangers, due int32
-	// settled counts the lightest links, which are known not to be basic.
-	settled       int32
-	level         uint8
-	finding, done bool
+	// lightest is the lightest basic port, or NoPort, and settled counts the links lighter
+	// than that. With the count of branches they spare most steps a look at the links.
+	lightest          protocol.Port
+	settled, branches int32
+	level             uint8
+	finding, done     bool
 	// stirred is set by each change that may free a held message. Trying them after every
 	// message would take a hub quadratic time.
 	stirred bool
@@ -61,7 +63,7 @@ func (g *GHS) Start(self protocol.Self, out *protocol.Out[GHSMessage]) {
 	*g = GHS{
 		self: self.ID, links: make([]ghsLink, self.Degree), strangers: int32(self.Degree),
 		name: infinite, bestWeight: infinite, bestID: self.ID,
-		bestPort: protocol.NoPort, parent: protocol.NoPort, testing: protocol.NoPort,
+		lightest: protocol.NoPort, bestPort: protocol.NoPort, parent: protocol.NoPort, testing: protocol.NoPort,
 	}
 	for port := range protocol.Port(self.Degree) {
 		out.Send(port, GHSMessage{Kind: GHSHello, ID: self.ID, Port: port})
@@ -97,7 +99,7 @@ func (g *GHS) handle(from protocol.Port, m GHSMessage, out *protocol.Out[GHSMess
 		return g.tested(from, m, out)
 	case m.Kind == GHSAccept:
 		g.testing = protocol.NoPort
-		g.consider(from, g.weight(from), out)
+		g.consider(from, weightOf(g.self, m.ID), out)
 	case m.Kind == GHSReject:
 		g.reject(from)
 		g.probe(out)
@@ -151,37 +153,42 @@ const usualDegree = 32
 // begin makes the node a fragment of level 0.
 func (g *GHS) begin(out *protocol.Out[GHSMessage]) {
 	out.EnterStage(1)
-	if g.bestPort = g.lightestBasic(); g.bestPort == protocol.NoPort {
+	g.skipSettled()
+	if g.bestPort = g.lightest; g.bestPort == protocol.NoPort {
 		g.finish(g.self, out)
 		return
 	}
 	g.move(out)
 }
 
-func (g *GHS) weight(port protocol.Port) Weight {
-	peer := g.links[port].peer
-	return Weight{min(g.self, peer), max(g.self, peer)}
-}
-
-func (g *GHS) lightestBasic() protocol.Port {
+func (g *GHS) skipSettled() {
 	for ; int(g.settled) < len(g.links); g.settled++ {
-		if port := g.links[g.settled].byWeight; g.links[port].state == basic {
-			return port
+		if g.lightest = g.links[g.settled].byWeight; g.links[g.lightest].state == basic {
+			return
 		}
 	}
-	return protocol.NoPort
+	g.lightest = protocol.NoPort
+}
+
+func (g *GHS) settle(port protocol.Port, state linkState) {
+	if g.links[port].state = state; state == branch {
+		g.branches++
+	}
+	if port == g.lightest {
+		g.skipSettled()
+	}
 }
 
 func (g *GHS) reject(port protocol.Port) {
 	if g.links[port].state == basic {
-		g.links[port].state = rejected
+		g.settle(port, rejected)
 	}
 }
 
 func (g *GHS) connected(from protocol.Port, m GHSMessage, out *protocol.Out[GHSMessage]) bool {
 	switch link := &g.links[from]; {
 	case m.Level < g.level: // The lower fragment is absorbed, and joins a search under way.
-		link.state = branch
+		g.settle(from, branch)
 		g.initiate(from, out)
 	case link.state == basic:
 		return false
@@ -189,7 +196,7 @@ func (g *GHS) connected(from protocol.Port, m GHSMessage, out *protocol.Out[GHSM
 		if g.self < link.peer {
 			out.EnterStage(int(g.level) + 2)
 		}
-		out.Send(from, GHSMessage{Kind: GHSInitiate, Level: g.level + 1, Weight: g.weight(from), Finding: true})
+		out.Send(from, GHSMessage{Kind: GHSInitiate, Level: g.level + 1, Weight: weightOf(g.self, link.peer), Finding: true})
 	}
 	return true
 }
@@ -213,6 +220,9 @@ func (g *GHS) initiated(from protocol.Port, m GHSMessage, out *protocol.Out[GHSM
 }
 
 func (g *GHS) children(yield func(protocol.Port) bool) {
+	if g.branches == 1 && g.parent != protocol.NoPort {
+		return
+	}
 	for i := range g.links {
 		if port := protocol.Port(i); g.links[i].state == branch && port != g.parent && !yield(port) {
 			return
@@ -222,7 +232,7 @@ func (g *GHS) children(yield func(protocol.Port) bool) {
 
 // probe tests the lightest link that may still leave the fragment.
 func (g *GHS) probe(out *protocol.Out[GHSMessage]) {
-	if g.testing = g.lightestBasic(); g.testing == protocol.NoPort {
+	if g.testing = g.lightest; g.testing == protocol.NoPort {
 		g.report(out)
 		return
 	}
@@ -234,7 +244,7 @@ func (g *GHS) tested(from protocol.Port, m GHSMessage, out *protocol.Out[GHSMess
 	case m.Level > g.level: // This node may be in the asker's fragment and not know it yet.
 		return false
 	case m.Weight != g.name:
-		out.Send(from, GHSMessage{Kind: GHSAccept, Level: m.Level})
+		out.Send(from, GHSMessage{Kind: GHSAccept, Level: m.Level, ID: g.self})
 	case from == g.testing: // The two Tests crossed, and each serves as the other's Reject.
 		g.reject(from)
 		g.probe(out)
@@ -283,7 +293,8 @@ func (g *GHS) move(out *protocol.Out[GHSMessage]) {
 	case g.links[g.bestPort].state == branch:
 		out.Send(g.bestPort, GHSMessage{Kind: GHSMove, Level: g.level})
 	default:
-		g.links[g.bestPort].state, g.stirred = branch, true
+		g.settle(g.bestPort, branch)
+		g.stirred = true
 		out.Send(g.bestPort, GHSMessage{Kind: GHSConnect, Level: g.level})
 	}
 }

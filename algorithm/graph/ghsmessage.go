@@ -34,12 +34,14 @@ type GHSMessage struct {
 	Port protocol.Port
 	// Weight is the fragment's name or, in a Report, that of the lightest link found.
 	Weight Weight
-	// ID is the sender of a Hello, the best in a reporting subtree, or the leader.
+	// ID is the sender of a Hello or an Accept, the best in a reporting subtree, or the leader.
 	ID protocol.ID
 }
 
 // Weight is the IDs at the ends of a link. Weights compare by Better, then by Worse.
 type Weight struct{ Better, Worse protocol.ID }
+
+func weightOf(a, b protocol.ID) Weight { return Weight{min(a, b), max(a, b)} }
 
 // infinite stands for no link.
 var infinite = Weight{protocol.NoID, protocol.NoID}
