@@ -37,5 +37,6 @@ func loadNetwork(spec Spec, readFiles bool, limit int64) (*topology.Network, err
 	if !readFiles {
 		return topology.Generate(spec.Topology, spec.Seed)
 	}
-	return topology.Load(spec.Topology, topology.Options{Seed: spec.Seed, Columns: spec.Columns})
+	// Reading a file of short lines takes up to about eight times its size.
+	return topology.Load(spec.Topology, topology.Options{Seed: spec.Seed, Columns: spec.Columns, MaxBytes: min(topology.MaxFileBytes, limit/8+1)})
 }

@@ -70,7 +70,7 @@ func (t *table) takeSureHeader() bool {
 // in a row that is no mere copy.
 func (t *table) recurs(r row, columns ...int) bool {
 	for other := range t.rows {
-		if other.comment || other.line <= r.line || slices.Equal(other.cells, r.cells) && len(t.body) > 2 && !t.alike(r) {
+		if other.comment || other.line <= r.line || slices.Equal(other.cells, r.cells) {
 			continue
 		}
 		for _, column := range columns {
