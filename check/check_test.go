@@ -193,7 +193,7 @@ func TestCountsArePinnedOnAnyCores(t *testing.T) {
 				}
 			}
 		}
-		reduced := check.Options{Limits: check.Limits{Workers: workers}}
+		reduced := check.Options{Limits: check.Limits{Workers: workers, MaxStates: 1e6}}
 		full, wide := reduced, reduced
 		full.Unreduced, wide.AllIDs, wide.AnyInitiators = true, true, true
 		pin(check.Report{States: 9940, Setups: 1, Endings: 1, Fewest: 36, Most: 36})(check.Run(t.Context(), &ring.ChangRoberts{}, on(t, "ring:8"), full))
@@ -201,8 +201,10 @@ func TestCountsArePinnedOnAnyCores(t *testing.T) {
 		pin(check.Report{States: 1 + 50 + 1275 + 50, Setups: 1, Endings: 1, Fewest: 1275, Most: 1275})(check.Run(t.Context(), &ring.ChangRoberts{}, on(t, "ring:50"), reduced))
 		// There are 24 orders and 15 sets of initiators.
 		pin(check.Report{States: 5568, Setups: 360, Endings: 360, Fewest: 7, Most: 10})(check.Run(t.Context(), &ring.ChangRoberts{}, on(t, "ring:4"), wide))
+		// One path again, although the links go both ways.
+		pin(check.Report{States: 1 + 30 + 120 + 30, Setups: 1, Endings: 1, Fewest: 120, Most: 120})(check.Run(t.Context(), &ring.Franklin{}, on(t, "ring:30"), reduced))
 		// By Cayley's formula there are 125 spanning trees.
-		pin(check.Report{States: 22352, Setups: 1, Endings: 125, Fewest: 36, Most: 54})(check.Run(t.Context(), &graph.Echo{}, on(t, "complete:5"), reduced))
+		pin(check.Report{States: 32188, Setups: 1, Endings: 125, Fewest: 36, Most: 54})(check.Run(t.Context(), &graph.Echo{}, on(t, "complete:5"), reduced))
 	}
 }
 

@@ -17,6 +17,8 @@ type claim struct {
 	inGraph bool
 	// swapping is set while a claim is being followed past this move.
 	swapping bool
+	// queued is set while the move waits in [causality.trackNeeds].
+	queued bool
 }
 
 // maxSweeps is when a node's graph is taken to grow without end, and its claims are given up.
@@ -25,13 +27,16 @@ const maxSweeps = 64
 // prover tests the guesses of the reduction, one node at a time, while no search is running.
 //
 // A move e that leads from s to t keeps its claim if, for each known move f from t that
-// could have come first: f and then e, from s, does what e and then f does; and e keeps its
-// claim in the state after f. Those two moves become known as well, for the search has
-// skipped them, and other claims must hold against them. Some known moves are in no real
-// run, which can only refute more.
+// could have come first (see causes.go): f and then e, from s, does what e and then f does;
+// and e keeps its claim in the state after f. Those two moves become known as well, for the
+// search has skipped them, and other claims must hold against them. Some known moves are in
+// no real run, which can only refute more.
 type prover struct {
 	*system
-	sweep int32
+	sweep  int32
+	causes *causality
+	// doubted is set once a claim has failed. Until then the search has no use for open ports.
+	doubted bool
 	// tested and skipped belong to the claim in hand, and count only if it holds.
 	tested, skipped []*move
 	early, late     []send
@@ -40,16 +45,48 @@ type prover struct {
 // review brings the guesses up to date with the moves taken, and reports whether all that
 // a search may have relied on still stand.
 func (p *prover) review() bool {
+	if !p.grown.Swap(false) {
+		return true
+	}
+	claims := make([][]*move, len(p.nodes))
+	for i := range p.nodes {
+		claims[i] = p.gather(&p.nodes[i])
+	}
+	for round, grew := 0, true; grew; round++ {
+		p.sweep, p.causes, grew = p.sweep+1, nil, false
+		for i := range claims {
+			grew = p.test(claims[i], round >= maxSweeps) || grew
+		}
+	}
+	stand := !slices.ContainsFunc(slices.Concat(claims...), func(m *move) bool { return m.refuted })
+	p.doubted = p.doubted || !stand
+	return p.budget.Err() == nil && (!p.doubted || p.openPorts()) && stand
+}
+
+// openPorts works out where messages can arrive, and reports whether the ports that were
+// taken to be closed still are.
+func (p *prover) openPorts() bool {
 	stand := true
 	for i := range p.nodes {
-		if n := &p.nodes[i]; n.grown.Swap(false) && p.budget.Err() == nil {
-			claims := p.gather(n)
-			p.test(claims)
-			silences := p.listen(n)
-			stand = stand && silences && !slices.ContainsFunc(claims, func(m *move) bool { return m.refuted })
+		graph := p.nodes[i].reachable()
+		open := p.causality().openPorts(graph)
+		for _, l := range graph {
+			l.open, stand = open[l.id], stand && open[l.id]&^l.open == 0
 		}
 	}
 	return stand
+}
+
+// causality returns that of the graphs as they were when it was first wanted in this sweep.
+func (p *prover) causality() *causality {
+	if p.causes == nil {
+		graphs := make([][]*local, len(p.nodes))
+		for i := range p.nodes {
+			graphs[i] = p.nodes[i].reachable()
+		}
+		p.causes = p.newCausality(graphs)
+	}
+	return p.causes
 }
 
 // gather resets a node's graph to the moves taken, and returns those with a claim, the late
@@ -98,21 +135,16 @@ func (n *node) reachable() (order []*local) {
 	return order
 }
 
-// test refutes claims until the rest hold against a graph that has stopped growing.
-func (p *prover) test(claims []*move) {
-	for range maxSweeps {
-		p.sweep++
-		grew := false
-		for _, e := range claims {
-			grew = p.attempt(e) || grew
-		}
-		if !grew {
-			return
-		}
+// test tests the claims of one node, and reports whether its graph grew. If it does so on
+// the last chance, they are all given up.
+func (p *prover) test(claims []*move, lastChance bool) (grew bool) {
+	for _, e := range claims {
+		grew = p.attempt(e) || grew
 	}
 	for _, e := range claims {
-		e.refuted = true
+		e.refuted = e.refuted || grew && lastChance
 	}
+	return grew
 }
 
 // attempt tests one claim, and reports whether the graph grew by it.
@@ -137,7 +169,8 @@ func (p *prover) holds(e *move) bool {
 		return !e.refuted
 	}
 	e.sweep, p.tested = p.sweep, append(p.tested, e)
-	e.refuted = p.budget.Err() != nil || !p.eachRival(e, p.swaps) || !p.eachRival(e, p.holdsAfter)
+	abandoned := p.budget.Err() != nil || p.recalls && p.work(4) != nil
+	e.refuted = abandoned || !p.eachRival(e, p.swaps) || !p.eachRival(e, p.holdsAfter)
 	return !e.refuted
 }
 
@@ -149,7 +182,11 @@ func (p *prover) eachRival(e *move, test func(e, rival *move) bool) bool {
 	for i := range e.outcomes {
 		for _, f := range e.outcomes[i].to.known {
 			overtakes := f.port != e.port || p.options.Unordered && f.msg != e.msg
-			if overtakes && f.msg != nil && !test(e, f) {
+			if !overtakes || f.msg == nil {
+				continue
+			}
+			// A start is not worth the causes: on a one-way ring nothing else has a rival.
+			if (e.msg == nil || p.causality().possible(f.letter(), e.from)) && !test(e, f) {
 				return false
 			}
 		}
@@ -210,6 +247,9 @@ func (p *prover) holdsAfter(e, rival *move) bool {
 	rival.swapping = true
 	defer func() { rival.swapping = again }()
 	for i := range first.outcomes {
+		if e.msg != nil {
+			p.causality().carry(first, &first.outcomes[i])
+		}
 		second := p.move(first.outcomes[i].to, e.port, e.msg)
 		p.skip(second)
 		// A rival may come round for ever: one that is dropped after e, but queued before it.
@@ -224,30 +264,4 @@ func (p *prover) skip(m *move) {
 	if !m.inGraph {
 		p.skipped = append(p.skipped, m)
 	}
-}
-
-// listen works out on which ports a node may yet send in each state, and reports whether
-// those that were taken to be silent still are.
-func (p *prover) listen(n *node) (stand bool) {
-	order, speaks := n.reachable(), make([]uint64, len(n.locals))
-	for changed := true; changed; {
-		changed = false
-		for _, l := range order {
-			ports := speaks[l.id]
-			for _, m := range l.known {
-				for _, o := range m.outcomes {
-					ports |= speaks[o.to.id]
-					for _, send := range o.sends {
-						ports |= portBit(p.ends[send.link].fromPort)
-					}
-				}
-			}
-			speaks[l.id], changed = ports, changed || ports != speaks[l.id]
-		}
-	}
-	stand = true
-	for _, l := range order {
-		l.speaks, stand = speaks[l.id], stand && speaks[l.id]&^l.speaks == 0
-	}
-	return stand
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"context"
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
@@ -16,36 +15,10 @@ const (
 	maxChoices = 1 << 19
 )
 
-// check proves one set-up, or finds a run that goes wrong.
-func (s *system) check(workers int) (Report, error) {
-	proof := prover{system: s}
-	for {
-		p := s.search(workers)
-		report := Report{States: p.states.Load()}
-		switch {
-		case p.wrong != nil:
-			run := s.shorten(*p.wrong)
-			report.Setup, report.Steps = s.setup, electionSteps(run.trail)
-			return report, run.violation
-		case p.stopped != nil:
-			return report, p.stopped
-		case !s.options.Unreduced && !proof.review() || s.budget.Err() != nil:
-			continue
-		case !p.cost.ends:
-			return report, fmt.Errorf("no run ends within %d draws at each node; allow more rounds", s.options.Rounds)
-		}
-		report.Setups, report.Endings, report.Fewest, report.Most = 1, p.endings.Load(), p.cost.fewest, p.cost.most
-		if p.outOfRounds.Load() {
-			report.Rounds = s.options.Rounds
-		}
-		return report, nil
-	}
-}
-
 // pass is one depth-first search. Each core walks from the start in an order of its own,
 // and they share the states that they have finished.
 type pass struct {
-	finished        *table
+	finished, ended *table
 	states, endings atomic.Int64
 	outOfRounds     atomic.Bool
 	helpers         sync.WaitGroup
@@ -58,11 +31,7 @@ type pass struct {
 }
 
 func (s *system) search(workers int) *pass {
-	p := &pass{finished: newTable()}
-	if s.budget.Err() != nil {
-		p.stopped = context.Cause(s.budget)
-		return p
-	}
+	p := &pass{finished: newTable(), ended: newTable()}
 	(&walker{world: s.newWorld(), pass: p, idle: workers - 1}).walk()
 	p.helpers.Wait()
 	return p
@@ -130,7 +99,7 @@ func (w *walker) walk() {
 	if w.end() {
 		w.cost = total
 		w.states.Add(passed)
-		w.stopped = w.budget.spend(int64(w.unspent) + 1)
+		w.stopped = w.spend(w.unspent + 1)
 	}
 }
 
@@ -182,7 +151,7 @@ func (w *walker) explore() (total cost) {
 	}
 	var value [3 * binary.MaxVarintLen64]byte
 	if !w.over.Load() {
-		w.remember(w.keys[keyAt:], total.appendTo(value[:0]), passed, len(choices) == 0 && total.ends)
+		w.remember(w.keys[keyAt:], total.appendTo(value[:0]), passed)
 	}
 	w.keys, w.choices = w.keys[:keyAt], w.choices[:choicesAt]
 	return total
@@ -208,14 +177,11 @@ func (w *walker) tryEach(choices []*move) (total cost, passed int64) {
 
 // remember records a finished state. Only the first walker to finish it counts it, with the
 // states passed after it, so the counts do not depend on the cores.
-func (w *walker) remember(key, value []byte, passed int64, ending bool) {
+func (w *walker) remember(key, value []byte, passed int64) {
 	if !w.finished.add(key, value) {
 		return
 	}
 	w.states.Add(1 + passed)
-	if ending {
-		w.endings.Add(1)
-	}
 	if w.remembered++; w.remembered == soloStates {
 		for seed := range uint64(w.idle) {
 			helper := &walker{world: w.newWorld(), pass: w.pass, shuffle: rand.New(rand.NewPCG(seed, 0))}
@@ -230,7 +196,7 @@ func (w *walker) advance(s step) {
 	n := s.from.node
 	if !s.taken.Load() {
 		s.taken.Store(true)
-		n.grown.Store(true)
+		w.grown.Store(true)
 	}
 	w.touched = append(w.touched, n.index)
 	for _, send := range s.outcome.sends {
@@ -242,7 +208,7 @@ func (w *walker) advance(s step) {
 	}
 	if w.unspent++; w.unspent == 256 {
 		w.unspent = 0
-		w.stop(w.budget.spend(256))
+		w.stop(w.spend(256))
 	}
 }
 
@@ -265,6 +231,13 @@ func (w *walker) conclude() cost {
 		w.outOfRounds.Store(true)
 		w.fail(w.judgeSoFar())
 		return cost{}
+	}
+	var key []byte
+	for _, l := range w.locals {
+		key = binary.AppendUvarint(key, l.core)
+	}
+	if w.ended.add(key, nil) {
+		w.endings.Add(1)
 	}
 	wrong, bound := w.judgeEnd()
 	w.fail(wrong)

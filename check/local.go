@@ -19,21 +19,21 @@ type node struct {
 	inbox, degree int
 	asleep        *local
 	locals        map[string]*local
-	// grown is set when a move of its own is taken for the first time.
-	grown atomic.Bool
 }
 
 // local is one state of one node.
 type local struct {
 	node *node
-	id   uint64
+	// core is the id of the same local with nothing heard.
+	id, core uint64
 	// state is nil while the node sleeps, and once it has halted.
 	state any
 	record
 	moves moveSet
 
-	// speaks has a bit for each port, modulo 64, on which the node may yet send.
-	speaks uint64
+	// open has a bit for each port, modulo 64, on which a message may arrive while the node
+	// stays here. For sent, see [causality].
+	open, sent uint64
 	// known holds the moves from here that the reduction has been proved against.
 	known []*move
 }
@@ -48,12 +48,14 @@ type record struct {
 	// started, for waking by itself, and stages, each a rune, are kept only on request.
 	started bool
 	stages  string
+	// heard is a digest of the messages received, in any order, or 0. See [prove].
+	heard uint64
 }
 
 type message struct {
-	id   uint64
-	key  string
-	body any
+	id, digest uint64
+	key        string
+	body       any
 }
 
 // move is one event in one state of a node: a message on a port, or a start if msg is nil.

@@ -1,7 +1,5 @@
 package check
 
-import "github.com/primus-election/primus/protocol"
-
 // Partial-order reduction.
 //
 // Steps at different nodes commute, so most schedules differ only in ways that no node can
@@ -14,8 +12,8 @@ import "github.com/primus-election/primus/protocol"
 //     link. On a one-way FIFO ring nothing can come first, so there is a single path.
 //     Elsewhere this covers stale messages, counted answers and plain relaying.
 //  2. All moves of a set of nodes to which no other node can give a new move: each link
-//     into the set is from a node that will never send on it again, or keeps order and
-//     holds a message already.
+//     into the set keeps order and holds a message already, or can bring nothing until its
+//     receiver has moved.
 //
 // Both speak of the future, which the checker is not told. So it guesses, searches, and then
 // tests the guesses against the graph G of each node's moves that the search has made (see
@@ -28,10 +26,12 @@ import "github.com/primus-election/primus/protocol"
 // the run. Let the run be w·f, the claim hold for w, and e be a chosen move. If w contains
 // a chosen move it can be brought to the front, and the rest is a run from a later state.
 // If not, e·w·f is a run too, so its moves are in G, by the claim for the state after e.
+// And since w is in G, the causes worked out from G (see causes.go) hold for all that w sends.
 //
 //  1. So f was among the moves that e was tested against, in the state that w leads to; the
 //     test put f into G there, and showed that w·f·e and e·w·f are the same.
-//  2. So the sends of w·f are in G, and none of them gives the set a new move.
+//  2. So f is no new move of the set: G would show that its node reads that message sooner
+//     or later, and that it can exist now, and the port would count as open.
 //
 // Every end is thus reached, with every count of messages, and no run is longer than the
 // longest one followed. A verdict or a fault stays in its node's state for good, so whatever
@@ -39,7 +39,7 @@ import "github.com/primus-election/primus/protocol"
 
 const everyPort = ^uint64(0)
 
-func portBit(port protocol.Port) uint64 { return 1 << (uint(port) % 64) }
+func portBit(port int) uint64 { return 1 << (uint(port) % 64) }
 
 // loneMove returns a move of the first kind at one node that has a single outcome, or nil.
 func (w *world) loneMove(index int) (lone *move) {
@@ -105,7 +105,7 @@ func (c *chooser) enclose(w *world, seed, limit int) int {
 		for link := n.inbox; link < n.inbox+n.degree; link++ {
 			from := w.ends[link].from
 			blocked := !w.options.Unordered && len(w.links[link].waiting()) > 0
-			if blocked || c.seed[from] == seed+1 || w.locals[from].speaks&portBit(w.ends[link].fromPort) == 0 {
+			if blocked || c.seed[from] == seed+1 || w.locals[n.index].open&portBit(link-n.inbox) == 0 {
 				continue
 			}
 			if from < seed && len(c.at(from)) > 0 {

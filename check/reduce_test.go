@@ -65,7 +65,7 @@ func (q *quirky) Receive(from protocol.Port, m parcel, out *protocol.Out[parcel]
 		case 1:
 			forward = !forward
 		case 2:
-			q.sum, q.marks = 0, 0
+			q.sum, q.marks = 0, q.marks&4
 		case 3:
 			m.Kind = uint8(out.Draw(2))
 		case 4:
@@ -73,6 +73,10 @@ func (q *quirky) Receive(from protocol.Port, m parcel, out *protocol.Out[parcel]
 				panic("a quirk")
 			}
 		}
+	}
+	if q.marks&4 == 0 && q.roll(4, 9, q.sum) == 0 { // A reply that waits for several messages.
+		q.marks |= 4
+		out.Send(protocol.Port(q.roll(q.degree, 10)), parcel{Kind: 3 + uint8(q.self)%2})
 	}
 	q.sum = uint8((int(q.sum) + q.roll(4, 7, port, m.Kind)) % q.rules.modulus)
 	if forward && m.Hops > 0 {
@@ -100,10 +104,11 @@ func TestReductionKeepsEveryEndOfRandomProtocols(t *testing.T) {
 		}
 		options := check.Options{Unordered: random.IntN(3) == 0, Rounds: 2}
 		reduced, reducedErr := check.Run(t.Context(), &quirky{rules: r}, setup, options)
+		recalling := summary(check.RunRecalling(t.Context(), &quirky{rules: r}, setup, options))
 		options.Unreduced = true
 		full, fullErr := check.Run(t.Context(), &quirky{rules: r}, setup, options)
-		if got, want := summary(reduced, reducedErr), summary(full, fullErr); got != want {
-			t.Errorf("seed %d on %s: reduced: %s; unreduced: %s", seed, network.Name, got, want)
+		if got, want := summary(reduced, reducedErr), summary(full, fullErr); got != want || recalling != want {
+			t.Errorf("seed %d on %s: reduced: %s; recalling: %s; unreduced: %s", seed, network.Name, got, recalling, want)
 		}
 		if fullErr != nil {
 			crashed++

@@ -22,7 +22,7 @@ func checkAll(b *budget, code machine, setup election.Setup, options *Options) (
 	for batch := range batches(setups(setup, options), 32*workers) {
 		reports, errs := make([]Report, len(batch)), make([]error, len(batch))
 		inParallel(workers, len(batch), func(i int) bool {
-			reports[i], errs[i] = newSystem(b, code, batch[i], options).check(each)
+			reports[i], errs[i] = prove(b, code, batch[i], options, each)
 			return errs[i] == nil
 		})
 		for i, err := range errs {

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/primus-election/primus/election"
 	"github.com/primus-election/primus/protocol"
@@ -23,6 +25,12 @@ type system struct {
 	ends []ends
 	// bound is the options' bound before any stage, or 0.
 	bound int64
+	// recalls makes what a node has received part of its state.
+	recalls bool
+	// allowance, if it is set, is the work that a single core may still do.
+	allowance *int64
+	// grown is set when a move is taken for the first time.
+	grown atomic.Bool
 
 	mu       sync.Mutex // guards what follows, and the growth of each node's graph
 	machine  machine
@@ -46,7 +54,7 @@ func newSystem(b *budget, code machine, setup election.Setup, options *Options) 
 	for i := range s.nodes {
 		n := &s.nodes[i]
 		n.index, n.inbox, n.degree = i, len(s.ends), network.Degree(i)
-		n.asleep = &local{node: n, speaks: everyPort}
+		n.asleep = &local{node: n, open: everyPort}
 		n.locals = map[string]*local{"": n.asleep}
 		for port := range n.degree {
 			peer, peerPort := network.Peer(i, port)
@@ -127,6 +135,9 @@ func (s *system) run(m *move) outcome {
 			after.stages += string(rune(stage))
 		}
 	}
+	if s.recalls && m.msg != nil {
+		after.heard += m.msg.digest * uint64(2*m.port+1)
+	}
 	o.to = s.intern(n, after)
 	return o
 }
@@ -144,6 +155,10 @@ func (s *system) post(o *outcome, n *node, sends int) *election.Violation {
 		msg := s.messages[string(s.key)]
 		if msg == nil {
 			msg = &message{id: uint64(len(s.messages)), key: string(s.key), body: s.machine.keepSend(i)}
+			if s.recalls {
+				sum := sha256.Sum256(s.key)
+				msg.digest = binary.LittleEndian.Uint64(sum[:])
+			}
 			s.messages[msg.key] = msg
 		}
 		o.sends = append(o.sends, send{s.nodes[peer].inbox + peerPort, msg})
@@ -162,16 +177,21 @@ func (s *system) intern(n *node, r record) *local {
 	}
 	s.key = binary.AppendVarint(append(s.key[:0], flags), int64(r.verdict.Leader))
 	s.key = appendSized(binary.AppendUvarint(s.key, uint64(r.draws)), []byte(r.stages))
+	s.key = binary.AppendUvarint(s.key, r.heard)
 	if !r.halted {
 		s.key = s.machine.appendState(s.key)
 	}
 	l := n.locals[string(s.key)]
 	if l == nil {
-		l = &local{node: n, id: uint64(len(n.locals)), record: r, speaks: everyPort}
+		l = &local{node: n, id: uint64(len(n.locals)), record: r, open: everyPort}
 		if !r.halted {
 			l.state = s.machine.keepState()
 		}
-		n.locals[string(s.key)] = l
+		n.locals[string(s.key)], l.core = l, l.id
+		if r.heard != 0 {
+			r.heard = 0
+			l.core = s.intern(n, r).id
+		}
 	}
 	return l
 }
