@@ -162,7 +162,7 @@ func (u *Unoriented) carry(frame Frame, ahead protocol.Port) Frame {
 }
 
 func (u *Unoriented) finish(from protocol.Port, leader protocol.ID, out *protocol.Out[Framed]) {
-	u.done = true
+	*u = Unoriented{layout: u.layout, done: true}
 	out.Decide(leader)
 	for port := range directions {
 		if port != from {
