@@ -109,10 +109,10 @@ func TestRunsThatSimplerRulesFail(t *testing.T) {
 		"one approval for a rival on both sides": {Algorithm: "franklin-feedback", Topology: "ring:2"},
 		"giving up on any later probe":           {Algorithm: "franklin-feedback", Topology: "ring:6", IDs: "1 3 4 2 5 6"},
 		"tokens without steps":                   {Algorithm: "peterson", Topology: "ring:2", Schedule: sim.Unordered},
-		"a relay counting its own token":         {Algorithm: "itai-rodeh", Topology: "ring:3", Schedule: sim.Unordered},
+		"tokens without rounds":                  {Algorithm: "itai-rodeh", Topology: "ring:3", Schedule: sim.Unordered},
 		"leaving leaves asleep":                  {Algorithm: "saturation", Topology: "line:3", Initiators: "1"},
 		"deciding when the own flood is back":    {Algorithm: "multi-flooding", Topology: "line:2", Schedule: sim.Unordered},
-		"keeping an old wave's children":         {Algorithm: "echo", Topology: "complete:4"},
+		"keeping an old wave's children":         {Algorithm: "echo", Topology: "random:7,8"},
 	} {
 		if got := outcomes(t, spec); got["violation"] {
 			t.Errorf("%s ends in %v; is it %s?", spec.Algorithm, got, mistake)

@@ -131,7 +131,7 @@ func TestBestAndWorstAreExtremeAmongAllSmallRings(t *testing.T) {
 		if entry.Network != "ring" || entry.Randomised {
 			continue
 		}
-		for n := 1; n <= 7; n += 2 {
+		for n := 1; n <= 5 || n == 7 && !testing.Short(); n += 2 {
 			all := costs(t, entry.Name, n)
 			for order, want := range map[string]int64{"best": slices.Min(all), "worst": slices.Max(all)} {
 				spec := catalogue.Spec{Algorithm: entry.Name, Topology: ringOf(n), IDs: order, Schedule: sim.Unit}
@@ -148,6 +148,9 @@ func TestSearchFindsTheKnownMaxima(t *testing.T) {
 		"hirschberg-sinclair": {2, 10, 23, 32, 55, 68, 78, 89, 134},
 		"higham-przytycka":    {1, 3, 7, 10, 15, 19, 23, 32, 38},
 	} {
+		if testing.Short() {
+			maxima = maxima[:5]
+		}
 		for i, want := range maxima {
 			spec := catalogue.Spec{Algorithm: name, Topology: ringOf(i + 1), IDs: "worst", Schedule: sim.Unit}
 			if got := simulate(t, spec).Messages; got != want {
