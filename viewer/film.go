@@ -56,7 +56,7 @@ type film struct {
 	clock       int
 	tick        int64
 	verdicts    []protocol.Role
-	bodies      map[string]int
+	bodies      map[any]int
 	states      map[string]int
 	fields      map[plain.Field]int
 	statesBytes int
@@ -67,7 +67,7 @@ func newFilm(run *catalogue.Run) *film {
 		Drawing: newDrawing(&run.Setup), Initiators: run.Setup.Initiators, StageStarts: column{0},
 		setup: &run.Setup, wording: run.Wording(), pace: 8,
 		verdicts: make([]protocol.Role, run.Setup.Network.Nodes()),
-		bodies:   map[string]int{}, states: map[string]int{}, fields: map[plain.Field]int{},
+		bodies:   map[any]int{}, states: map[string]int{}, fields: map[plain.Field]int{},
 	}
 	if run.Options.Schedule == sim.Unit {
 		f.pace = 1
@@ -175,10 +175,13 @@ func (f *film) keepState(state any) int {
 }
 
 func (f *film) keepBody(body any) int {
-	text := f.wording(body)
-	number, fresh := intern(f.bodies, text)
+	key := body // Most messages repeat, and wording one costs far more than comparing it.
+	if t := reflect.TypeOf(body); t != nil && !t.Comparable() {
+		key = f.wording(body)
+	}
+	number, fresh := intern(f.bodies, key)
 	if fresh {
-		f.Bodies, f.Briefs = append(f.Bodies, text), append(f.Briefs, f.brief(body))
+		f.Bodies, f.Briefs = append(f.Bodies, f.wording(body)), append(f.Briefs, f.brief(body))
 	}
 	return number
 }

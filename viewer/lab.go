@@ -1,10 +1,10 @@
 package viewer
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strconv"
 	"strings"
 
@@ -17,8 +17,8 @@ import (
 
 var errLargeFile = fmt.Errorf("the file is larger than the lab's limit of %d MiB; 'primus sim' takes larger ones", maxFileBytes>>20)
 
-// servePage sends the lab's page, with the catalogue for its menu.
-func servePage(w http.ResponseWriter, _ *http.Request) {
+// labPage returns the lab's page, with the catalogue for its menu.
+func labPage() ([]byte, error) {
 	type listed struct {
 		Name    string        `json:"name"`
 		Network topology.Kind `json:"network"`
@@ -27,10 +27,9 @@ func servePage(w http.ResponseWriter, _ *http.Request) {
 	for _, entry := range catalogue.All() {
 		algorithms = append(algorithms, listed{entry.Name, entry.Network})
 	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	if err := writePage(w, page{Title: "Primus lab", Lab: true}, algorithms); err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-	}
+	var html bytes.Buffer
+	err := writePage(&html, page{Title: "Primus lab", Lab: true}, algorithms)
+	return html.Bytes(), err
 }
 
 // runRequest is an election as the page describes it.

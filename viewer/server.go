@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -45,8 +46,15 @@ func (l *Lab) URL() string { return "http://" + l.listener.Addr().String() + "/"
 
 // Serve answers until ctx ends, and then closes the port.
 func (l *Lab) Serve(ctx context.Context) error {
+	defer l.listener.Close()
+	html, err := labPage()
+	if err != nil {
+		return err
+	}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", servePage)
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "lab.html", time.Time{}, bytes.NewReader(html))
+	})
 	mux.Handle("POST /run", answer(l, showRun))
 	mux.Handle("POST /replay", answer(l, saveRun))
 	mux.Handle("POST /check", answer(l, checkRun))

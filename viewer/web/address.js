@@ -5,8 +5,9 @@
 /** The most characters of a packed file that every browser keeps in a URL. */
 const LONGEST_FILE = 60000;
 
-export function readAddress() {
-  return new URLSearchParams(location.hash.slice(1));
+/** @param {string} url */
+export function readAddress(url) {
+  return new URLSearchParams(new URL(url).hash.slice(1));
 }
 
 /**

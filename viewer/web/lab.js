@@ -5,7 +5,7 @@ import { byId } from './dom.js';
 import { Experiment } from './experiment.js';
 import { Leadership } from './leadership.js';
 import { player } from './player.js';
-import { notify } from './server.js';
+import { isCurrent, refuse } from './server.js';
 
 const views = {
   election: new Experiment(() => remember('election')),
@@ -44,14 +44,15 @@ function remember(name) {
   writeAddress(views[name].address(), true);
 }
 
-async function follow() {
-  const address = readAddress();
+/** @param {string} url */
+async function follow(url) {
+  const address = readAddress(url);
+  byId('main').ariaBusy = 'true';
   reveal(address.get('view') === 'leadership' ? 'leadership' : 'election');
   try {
     await views[current].follow(address);
   } catch (error) {
-    notify(`This URL cannot be followed: ${error instanceof Error ? error.message : error}.`);
-    byId('main').classList.add('stale');
+    refuse(`This URL cannot be followed: ${error instanceof Error ? error.message : error}.`);
   }
 }
 
@@ -60,7 +61,7 @@ let resting = 0;
 player.onRest = () => {
   clearTimeout(resting);
   resting = setTimeout(() => {
-    if (byId('main').ariaBusy === 'true' || byId('main').classList.contains('stale')) return;
+    if (!isCurrent()) return;
     writeAddress({ ...views[current].address(), at: player.position > 0 ? String(player.position) : '' }, false);
   }, 200);
 };
@@ -71,5 +72,5 @@ for (const name of names) {
     views[name].show(positions[name]);
   };
 }
-addEventListener('hashchange', follow);
-follow();
+addEventListener('hashchange', ({ newURL }) => follow(newURL));
+follow(location.href);

@@ -54,9 +54,26 @@ export async function load(path, request, show) {
   /** @type {Reply<T>} */
   const answer = await ask(path, request);
   if (!answer) return;
-  main.ariaBusy = 'false';
-  main.classList.toggle('stale', answer.refusal !== undefined);
-  notify(answer.refusal ?? '');
-  if (answer.refusal === undefined) show(answer);
-  else player.load(null, 0);
+  if (answer.refusal !== undefined) {
+    refuse(answer.refusal);
+    return;
+  }
+  Object.assign(main, { ariaBusy: 'false', className: '' });
+  notify('');
+  show(answer);
+}
+
+/**
+ * Says why there is no new picture, and puts the old one out of use.
+ * @param {string} reason
+ */
+export function refuse(reason) {
+  Object.assign(byId('main'), { ariaBusy: 'false', className: 'stale' });
+  notify(reason);
+  player.load(null, 0);
+}
+
+/** Reports whether the picture is of what was last asked for. */
+export function isCurrent() {
+  return byId('main').matches('[aria-busy=false]:not(.stale)');
 }
