@@ -148,10 +148,11 @@ func TestLimits(t *testing.T) {
 	for node := range 5000 {
 		fmt.Fprint(&crowd, node, " ")
 	}
-	large := strings.Repeat("a b\n", 1<<19)
+	large := strings.Repeat("a b\n", 1<<20)
 	for _, c := range []struct{ name, text, want string }{
-		{"a.txt", large, "limit of 1.0 MiB"},
-		{"a.txt.gz", string(packed(large)), "limit of 1.0 MiB"},
+		{"a.txt", large, "limit of 2.0 MiB"},
+		{"a.txt.gz", string(packed(large)), "limit of 2.0 MiB"},
+		{"a.txt", strings.Repeat("a ", 600_000), "line 1: the line is longer"},
 		{"a.gml", "graph [" + strings.Repeat(" a [", 100_000), "deeper than the limit of 200"},
 		{"a.dot", "graph " + strings.Repeat("{", 100_000), "deeper than the limit of 200"},
 		{"a.graphml", "<graphml>" + strings.Repeat("<a>", 100_000), "deeper than the limit of 200"},
@@ -159,7 +160,7 @@ func TestLimits(t *testing.T) {
 		{"a.json", `{"graph":` + strings.Repeat("[", 100_000), "exceeded max depth"},
 		{"a.dot", "graph { {" + crowd.String() + "} -- {" + crowd.String() + "} }", "limit of 16777216"},
 	} {
-		if _, err := topology.Read(c.name, []byte(c.text), topology.Options{MaxBytes: 1 << 20}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := topology.Read(c.name, []byte(c.text), topology.Options{MaxBytes: 2 << 20}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s gives the error %v, want %q", c.name, err, c.want)
 		}
 	}

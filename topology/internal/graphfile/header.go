@@ -49,6 +49,15 @@ func anyAmong(words, known []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(known, word) })
 }
 
+// speaksOfEnds reports whether a cell has only words that headers use for a link's end.
+func speaksOfEnds(cell string) bool {
+	parts := words(cell)
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(word string) bool {
+		isSide := func(pair [2]string) bool { return len(word) > 1 && (word == pair[0] || word == pair[1]) }
+		return !slices.Contains(nodeWords, word) && !slices.ContainsFunc(opposites, isSide)
+	})
+}
+
 // How surely two headings name the ends of a link.
 const (
 	unrelated = iota

@@ -25,6 +25,8 @@ func (r row) cell(column int) string {
 // blanks is the separator of a table whose cells have any run of spaces and tabs between them.
 const blanks = " "
 
+const maxLine = 1 << 20
+
 // splitter cuts the text of a CSV file or an edge list into rows.
 type splitter struct {
 	text      string
@@ -65,7 +67,10 @@ func (s *splitter) rows(yield func(row) bool) {
 	for rest, number := s.text, 1; rest != "" && s.err == nil; {
 		line, _, _ := strings.Cut(rest, "\n")
 		length := min(len(line)+1, len(rest))
-		r.line = number
+		if r.line = number; length > maxLine {
+			s.err = errorAt(number, "the line is longer than a table's limit of 1 MiB")
+			return
+		}
 		if r.comment = false; !s.hashtags || !isHashtag(line) {
 			line, r.comment = uncommented(line)
 		}

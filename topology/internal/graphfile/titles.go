@@ -101,12 +101,15 @@ func (t *table) standsAbove(r row) (bool, error) {
 	}
 	_, sureness := namedEnds(r)
 	switch {
-	case sureness != unrelated || allAmong(words(from+" "+to), nodeWords) || t.isOddlyWide(r):
+	case sureness != unrelated || speaksOfEnds(from) && speaksOfEnds(to) || t.isOddlyWide(r):
 		return true, nil
 	case t.separator == blanks || t.header.line > 0 || t.chosen && len(r.cells) == 2:
 		return false, nil
 	case t.chosen:
 		return !slices.ContainsFunc(t.body[1:], func(other row) bool { return sharesCell(r, other) }), nil
+	}
+	if err := t.checkFirstColumns(); err != nil { // Naming the columns settles both doubts.
+		return false, err
 	}
 	return false, errorAt(r.line, "%s may be a header or a link; give --columns with its two names if it is a header, or --columns 1,2 if it is a link", t.quote(r))
 }
