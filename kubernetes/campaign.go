@@ -13,8 +13,11 @@ import (
 	"github.com/primus-election/primus/internal/hosted"
 )
 
-// listedLeases is how long a candidate stays listed. It repeats its entry once a lease.
-const listedLeases = 3
+const (
+	// listedLeases is how long a candidate stays listed. It repeats its entry once a lease.
+	listedLeases  = 3
+	listingJitter = 250 * time.Millisecond
+)
 
 // campaign is one call of Campaign, and then its term.
 type campaign struct {
@@ -137,7 +140,7 @@ func (c *campaign) create(ctx context.Context) time.Duration {
 func (c *campaign) list(ctx context.Context) time.Duration {
 	ok, pause := c.try(ctx, c.latest.edit().stand(c.id, time.Now().Add(listedLeases*c.Lease)))
 	if c.repeat = time.Now().Add(c.Lease); !ok {
-		c.repeat = time.Now().Add(pause + mathrand.N(c.Haste()))
+		c.repeat = time.Now().Add(pause + mathrand.N(listingJitter))
 	}
 	return 0
 }

@@ -57,7 +57,13 @@ func (f *follower) relay(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	changes, ended := make(chan view), make(chan error, 1)
-	go func() { ended <- f.watch(ctx, changes) }()
+	go func(from string) {
+		err := f.watch(ctx, from, changes)
+		if apierrors.IsResourceExpired(err) || apierrors.IsGone(err) { // The Lease has long been idle.
+			err = f.watch(ctx, "", changes)
+		}
+		ended <- err
+	}(value(f.latest.lease).ResourceVersion)
 	for {
 		select {
 		case v := <-changes:
@@ -81,10 +87,11 @@ func (f *follower) relay(ctx context.Context) {
 	}
 }
 
-// watch passes on the Lease as it is now and then each change. Starting from the present
-// needs no resourceVersion, which would be too old for a Lease that has long been idle.
-func (f *follower) watch(ctx context.Context, changes chan<- view) error {
-	events, err := f.leases(http.MethodGet).Param("watch", "true").Param("fieldSelector", "metadata.name="+f.election).Watch(ctx)
+// watch passes on each change after a resourceVersion, or without one, the Lease as it is
+// now and each change after that.
+func (f *follower) watch(ctx context.Context, from string, changes chan<- view) error {
+	events, err := f.leases(http.MethodGet).Param("watch", "true").Param("resourceVersion", from).
+		Param("fieldSelector", "metadata.name="+f.election).Watch(ctx)
 	if err != nil {
 		return err
 	}
