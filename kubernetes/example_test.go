@@ -12,11 +12,12 @@ import (
 
 	"github.com/primus-election/primus"
 	"github.com/primus-election/primus/internal/hosted/hostedtest"
+	"github.com/primus-election/primus/internal/hosted/hostedtest/kubetest"
 	"github.com/primus-election/primus/kubernetes"
 )
 
 func Example() {
-	config := adminConfig(hostedtest.SharedKubernetes().Address) // In a pod: rest.InClusterConfig().
+	config := kubetest.Admin(hostedtest.SharedKubernetes().Address) // In a pod: rest.InClusterConfig().
 
 	client, err := coordinationv1.NewForConfig(config)
 	if err != nil {

@@ -16,19 +16,20 @@ import (
 
 	"github.com/primus-election/primus"
 	h "github.com/primus-election/primus/internal/hosted/hostedtest"
+	"github.com/primus-election/primus/internal/hosted/hostedtest/kubetest"
 	"github.com/primus-election/primus/internal/testenv/proxy"
 )
 
 func patch(change string) h.Vandal {
 	return func(t *testing.T, election string, _ *primus.Grant) {
-		_, err := leases(t).Patch(t.Context(), election, types.MergePatchType, []byte(change), metav1.PatchOptions{})
+		_, err := kubetest.Leases(t).Patch(t.Context(), election, types.MergePatchType, []byte(change), metav1.PatchOptions{})
 		h.Check(t, err)
 	}
 }
 
 var vandals = map[string]h.Vandal{
 	"delete": func(t *testing.T, election string, _ *primus.Grant) {
-		h.Check(t, leases(t).Delete(t.Context(), election, metav1.DeleteOptions{}))
+		h.Check(t, kubetest.Leases(t).Delete(t.Context(), election, metav1.DeleteOptions{}))
 	},
 	// This is what a deposed client-go leader does as it shuts down.
 	"blank the holder":      patch(`{"spec": {"holderIdentity": "", "leaseDurationSeconds": 1}}`),
@@ -62,7 +63,7 @@ func TestALeaderWatchesItsLease(t *testing.T) {
 
 func TestAReleaseIsTakenUpWithoutPollingOrThrottling(t *testing.T) {
 	t.Parallel()
-	config, election := adminConfig(h.Kubernetes(t).Address), vacant(t)
+	config, election := kubetest.Admin(h.Kubernetes(t).Address), vacant(t)
 	config.RateLimiter = flowcontrol.NewTokenBucketRateLimiter(0.001, 1)
 	a, b := openWith(t, config, "default", "a", h.LongLease), openWith(t, config, "default", "b", h.LongLease)
 	first := h.Lead(t, a, election)
@@ -82,7 +83,7 @@ func TestAReleaseSparesAForeignSuccessor(t *testing.T) {
 	grant := h.Lead(t, open(t, h.Kubernetes(t).Address, "a", h.Lease), election)
 	patch(`{"spec": {"holderIdentity": "rival"}}`)(t, election, grant)
 	h.Release(t, grant)
-	lease, err := leases(t).Get(t.Context(), election, metav1.GetOptions{})
+	lease, err := kubetest.Leases(t).Get(t.Context(), election, metav1.GetOptions{})
 	if h.Check(t, err); *lease.Spec.HolderIdentity != "rival" {
 		t.Errorf("the holder is %q, want the rival", *lease.Spec.HolderIdentity)
 	}
@@ -131,7 +132,7 @@ func (l losesFirstWrite) RoundTrip(request *http.Request) (*http.Response, error
 
 func TestAClaimWhoseAnswerIsLostIsTakenUp(t *testing.T) {
 	t.Parallel()
-	config, lost := adminConfig(h.Kubernetes(t).Address), &atomic.Bool{}
+	config, lost := kubetest.Admin(h.Kubernetes(t).Address), &atomic.Bool{}
 	config.Wrap(func(inner http.RoundTripper) http.RoundTripper { return losesFirstWrite{inner, lost} })
 	if h.Lead(t, openWith(t, config, "default", "a", h.LongLease), vacant(t)); !lost.Load() {
 		t.Error("no answer was lost")

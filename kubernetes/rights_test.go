@@ -16,6 +16,7 @@ import (
 
 	"github.com/primus-election/primus"
 	h "github.com/primus-election/primus/internal/hosted/hostedtest"
+	"github.com/primus-election/primus/internal/hosted/hostedtest/kubetest"
 	"github.com/primus-election/primus/internal/testenv"
 )
 
@@ -23,7 +24,7 @@ import (
 // warning, and returns the answer.
 func post(t *testing.T, path, object string) []byte {
 	t.Helper()
-	client := coordinationv1.NewForConfigOrDie(adminConfig(h.Kubernetes(t).Address)).RESTClient()
+	client := coordinationv1.NewForConfigOrDie(kubetest.Admin(h.Kubernetes(t).Address)).RESTClient()
 	result := client.Post().AbsPath(path).Param("fieldValidation", "Strict").SetHeader("Content-Type", "application/yaml").Body([]byte(object)).Do(t.Context())
 	if h.Check(t, result.Error()); len(result.Warnings()) > 0 {
 		t.Errorf("%s: %v", path, result.Warnings())
@@ -57,7 +58,7 @@ func apply(t *testing.T, namespace, manifest string) {
 func asScheduler(t *testing.T, namespace string) *rest.Config {
 	var request struct{ Status struct{ Token string } }
 	h.Check(t, json.Unmarshal(post(t, "/api/v1/namespaces/"+namespace+"/serviceaccounts/scheduler/token", "spec: {}"), &request))
-	config := adminConfig(h.Kubernetes(t).Address)
+	config := kubetest.Admin(h.Kubernetes(t).Address)
 	config.BearerToken = request.Status.Token
 	return config
 }
@@ -118,7 +119,7 @@ func TestMissingRightsAreNamed(t *testing.T) {
 
 func TestOtherCausesAreNamed(t *testing.T) {
 	t.Parallel()
-	config := adminConfig(h.Kubernetes(t).Address)
+	config := kubetest.Admin(h.Kubernetes(t).Address)
 	store := openWith(t, config, "nowhere", "a", h.Lease)
 	h.Campaign(t, store, "job")
 	h.Reports(t, store, `namespaces "nowhere" not found`)

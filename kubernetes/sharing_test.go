@@ -15,12 +15,13 @@ import (
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
 	h "github.com/primus-election/primus/internal/hosted/hostedtest"
+	"github.com/primus-election/primus/internal/hosted/hostedtest/kubetest"
 	"github.com/primus-election/primus/internal/testenv/proxy"
 )
 
 // clientGo stands with client-go's own elector, and sends the context of its term.
 func clientGo(t *testing.T, election string, releases bool) (leads <-chan context.Context, stop func()) {
-	config := adminConfig(h.Kubernetes(t).Address)
+	config := kubetest.Admin(h.Kubernetes(t).Address)
 	config.QPS = -1
 	began, ended := make(chan context.Context, 1), make(chan struct{})
 	ctx, cancel := context.WithCancel(logr.NewContext(t.Context(), logr.Discard()))
@@ -75,7 +76,7 @@ func TestWaitingOutClientGoAndTheReverse(t *testing.T) {
 	a, link := open.Behind(t, h.Kubernetes(t).Address, "a", h.Lease)
 	won := h.Stand(t, a, election)
 	stop()
-	last, err := leases(t).Get(t.Context(), election, metav1.GetOptions{})
+	last, err := kubetest.Leases(t).Get(t.Context(), election, metav1.GetOptions{})
 	h.Check(t, err)
 	grant := h.Receive(t, "a to lead", won)
 	if waited := time.Since(last.Spec.RenewTime.Time); waited < h.Lease {

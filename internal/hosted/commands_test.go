@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	h "github.com/primus-election/primus/internal/hosted/hostedtest"
+	"github.com/primus-election/primus/internal/hosted/hostedtest/kubetest"
 	"github.com/primus-election/primus/internal/rig"
 	"github.com/primus-election/primus/internal/testenv"
 	"github.com/primus-election/primus/internal/testenv/proxy"
@@ -42,7 +43,7 @@ func TestStatusWatchAndHandover(t *testing.T) {
 		h.Check(t, watch.AwaitOutput(news))
 		prints(t, 0, news)(s.ask("status", "--json"))
 
-		s.exits(s.run("d", h.Lease, s.Work(), "--priority", "1"), 2)
+		s.exits(s.run("d", shortLease, s.Work(), "--priority", "1"), 2)
 		s.election = "Not/Allowed"
 		prints(t, 2, "election")(s.ask("status"))
 	})
@@ -51,9 +52,9 @@ func TestStatusWatchAndHandover(t *testing.T) {
 func TestOnce(t *testing.T) {
 	onEach(t, func(t *testing.T, s *scene) {
 		job := []string{"sh", "-c", "echo $PRIMUS_NAME >>ran; until [ -e finish ]; do sleep 0.1; done"}
-		a := s.run("a", h.Lease, job, "--once")
+		a := s.run("a", 2*shortLease, job, "--once")
 		h.Check(t, a.AwaitOutput("term began"))
-		b := s.run("b", h.Lease, job, "--once")
+		b := s.run("b", 2*shortLease, job, "--once")
 		s.standing("b")
 		h.Check(t, os.WriteFile(filepath.Join(s.Dir, "finish"), nil, 0o600))
 		s.exits(a, 0)
@@ -104,7 +105,7 @@ func TestEtcdWithTLSAndAPassword(t *testing.T) {
 	// Logging in waits for the end of an outage as everything else does.
 	link := proxy.Start(t, address)
 	link.Refuse()
-	late := must[*rig.Member](t)(s.Run("c", append(s.where(link.Addr()), "--lease", h.Lease.String()), s.Work()))
+	late := must[*rig.Member](t)(s.Run("c", append(s.where(link.Addr()), "--lease", shortLease.String()), s.Work()))
 	h.Check(t, late.AwaitOutput("the store failed"))
 	link.Heal()
 	s.standing("c")
@@ -146,4 +147,23 @@ func TestWrongCallsForEtcd(t *testing.T) {
 			t.Errorf("the password is shown: %s", output)
 		}
 	}
+}
+
+// The pod's files are in a mount namespace that only this command sees.
+func TestAPodsServiceAccountIsUsed(t *testing.T) {
+	h.Slow(t)
+	server, private := h.Kubernetes(t), []string{testenv.Program(t, "unshare"), "--map-root-user", "--mount", "sh", "-ec"}
+	s := newScene(t, kind{})
+	if output, err := s.Command(append(private, "mount -t tmpfs none /var/run")...).CombinedOutput(); err != nil {
+		t.Skipf("this test needs a mount namespace: %s", output)
+	}
+	host, port, _ := strings.Cut(server.Address, ":")
+	cmd := s.Command(append(private, `mount -t tmpfs none /var/run
+		mkdir -p $POD; cp "$CA" $POD/ca.crt; printf $TOKEN >$POD/token; printf default >$POD/namespace
+		exec "$0" run --store kubernetes:// --election $ELECTION -- echo working`, s.Primus)...)
+	cmd.Env = append(cmd.Env, "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port, "PRIMUS_WAIT="+rig.Patience.String(),
+		"POD=/var/run/secrets/kubernetes.io/serviceaccount", "CA="+server.CAFile, "TOKEN="+server.AdminToken,
+		"ELECTION="+kubetest.Vacate(t, s.election))
+	output, _ := cmd.CombinedOutput()
+	prints(t, 0, "working")(string(output), cmd.ProcessState.ExitCode())
 }

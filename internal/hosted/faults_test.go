@@ -37,7 +37,7 @@ func (s *scene) stillWorks(term rig.Line, while time.Duration) {
 // The leader's requests arrive, and keep its record alive, but their answers do not.
 func TestALeaderIsCutOffInMidRequest(t *testing.T) {
 	onEach(t, func(t *testing.T, s *scene) {
-		first := s.start(h.Lease, "-stubborn", "-family")
+		first := s.start(shortLease, "-stubborn", "-family")
 		s.links["a"].Cut(proxy.ToClient)
 		s.after(first)
 		s.gone(first)
@@ -63,7 +63,7 @@ func TestAKilledWrapperIsReleasedAndDoesNotPreempt(t *testing.T) {
 
 func TestAHostIsLost(t *testing.T) {
 	onEach(t, func(_ *testing.T, s *scene) {
-		first := s.start(h.Lease)
+		first := s.start(shortLease)
 		s.links["b"].CutOpen(proxy.Both) // The standby's connections went through that host.
 		s.Member("a").Destroy()
 		s.after(first)
@@ -72,22 +72,22 @@ func TestAHostIsLost(t *testing.T) {
 
 func TestAFrozenWrappersChildIsKilledInTime(t *testing.T) {
 	onEach(t, func(_ *testing.T, s *scene) {
-		first := s.start(h.Lease, "-stubborn")
+		first := s.start(shortLease, "-stubborn")
 		s.Member("a").Signal(syscall.SIGSTOP)
 		second := s.after(first)
 		s.gone(first)
 		s.Member("a").Signal(syscall.SIGCONT)
 		s.standing("a")
-		s.stillWorks(second, h.Lease/4)
+		s.stillWorks(second, shortLease/4)
 	})
 }
 
 func TestTwoProcessesUnderOneName(t *testing.T) {
 	onEach(t, func(t *testing.T, s *scene) {
-		twins := []*rig.Member{s.run("a", h.Lease, s.Work()), s.run("a", h.Lease, s.Work())}
+		twins := []*rig.Member{s.run("a", h.LongLease, s.Work()), s.run("a", h.LongLease, s.Work())}
 		first := s.after(rig.Line{})
 		s.standing("a")
-		s.stillWorks(first, h.Lease/2)
+		s.stillWorks(first, time.Second)
 		if lines := must[[]rig.Line](t)(s.Log.Lines()); slices.ContainsFunc(lines, func(l rig.Line) bool { return l.PID != first.PID }) {
 			t.Fatal("both worked")
 		}
@@ -98,23 +98,23 @@ func TestTwoProcessesUnderOneName(t *testing.T) {
 
 func TestABriefOutageChangesNothing(t *testing.T) {
 	onEach(t, func(_ *testing.T, s *scene) {
-		const lease = 2 * h.Lease
+		const lease = 3 * shortLease
 		first := s.start(lease)
 		s.links["a"].Refuse()
 		s.links["b"].Refuse()
 		time.Sleep(lease / 4)
 		s.links["a"].Heal()
 		s.links["b"].Heal()
-		s.stillWorks(first, lease)
+		s.stillWorks(first, lease/2)
 	})
 }
 
 func TestALongOutageEndsTheTermButNoWrapper(t *testing.T) {
 	onEach(t, func(t *testing.T, s *scene) {
-		first := s.start(h.Lease)
+		first := s.start(shortLease)
 		s.links["a"].Refuse()
 		s.links["b"].Cut(proxy.Both)
-		time.Sleep(3 * h.Lease)
+		time.Sleep(3 * shortLease)
 		s.gone(first)
 		for name, link := range s.links {
 			if m := s.Member(name); !m.Running() || !strings.Contains(m.Output(), "the store failed") {
@@ -128,7 +128,7 @@ func TestALongOutageEndsTheTermButNoWrapper(t *testing.T) {
 
 func TestTheRecordIsDeletedUnderALeader(t *testing.T) {
 	onEach(t, func(t *testing.T, s *scene) {
-		first := s.start(h.Lease, "-stubborn")
+		first := s.start(shortLease, "-stubborn")
 		s.erase(t, s.election)
 		h.Check(t, s.Member("a").AwaitOutput("deleted"))
 		s.after(first)
@@ -139,9 +139,9 @@ func TestTheRecordIsDeletedUnderALeader(t *testing.T) {
 func TestACandidateTellsOfAClosedPortAndRecovers(t *testing.T) {
 	onEach(t, func(t *testing.T, s *scene) {
 		address := must[string](t)(loopback.FreeAddress())
-		flags := append(s.where(address), "--lease", h.Lease.String())
+		flags := append(s.where(address), "--lease", shortLease.String())
 		patient := must[*rig.Member](t)(s.Run("a", flags, s.Work()))
-		hasty := must[*rig.Member](t)(s.Run("b", append(flags, "--wait", h.Lease.String()), s.Work()))
+		hasty := must[*rig.Member](t)(s.Run("b", append(flags, "--wait", shortLease.String()), s.Work()))
 		s.exits(hasty, 75)
 		h.Check(t, hasty.AwaitOutput("gave up"))
 		h.Check(t, patient.AwaitOutput("connection refused"))

@@ -13,10 +13,9 @@ import (
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coordinationv1 "k8s.io/client-go/kubernetes/typed/coordination/v1"
-	"k8s.io/client-go/tools/clientcmd"
 
 	h "github.com/primus-election/primus/internal/hosted/hostedtest"
+	"github.com/primus-election/primus/internal/hosted/hostedtest/kubetest"
 	"github.com/primus-election/primus/internal/rig"
 	"github.com/primus-election/primus/internal/testenv/proxy"
 )
@@ -31,12 +30,18 @@ func TestMain(m *testing.M) {
 	h.Main(m, "etcd")
 }
 
+// shortLease is for tests that wait for a term to run out. It holds while dozens of members
+// start at once on a busy machine.
+const shortLease = 6 * time.Second
+
 var programs = h.Shared(rig.Build)
 
 // kind is one kind of server, as the command line meets it.
 type kind struct {
 	address func(*testing.T) string
 	flags   func(t *testing.T, address string) []string
+	// vacate, if set, spares a new election the wait for its first term.
+	vacate func(t *testing.T, election string)
 	// erase deletes all that the server has of an election.
 	erase func(t *testing.T, election string)
 }
@@ -57,10 +62,9 @@ var kinds = map[string]kind{
 		flags: func(t *testing.T, address string) []string {
 			return []string{"--store", "kubernetes://default", "--kubeconfig", kubeconfig(t, address)}
 		},
+		vacate: func(t *testing.T, election string) { kubetest.Vacate(t, election) },
 		erase: func(t *testing.T, election string) {
-			config, err := clientcmd.BuildConfigFromFlags("", kubeconfig(t, h.Kubernetes(t).Address))
-			h.Check(t, err)
-			h.Check(t, coordinationv1.NewForConfigOrDie(config).Leases("default").Delete(t.Context(), election, metav1.DeleteOptions{}))
+			h.Check(t, kubetest.Leases(t).Delete(t.Context(), election, metav1.DeleteOptions{}))
 		},
 	},
 }
@@ -85,6 +89,9 @@ type scene struct {
 
 func newScene(t *testing.T, k kind) *scene {
 	s := &scene{Rig: rig.New(programs(), t.TempDir()), kind: k, t: t, election: h.Election(), links: map[string]*proxy.Proxy{}}
+	if k.vacate != nil {
+		k.vacate(t, s.election)
+	}
 	t.Cleanup(func() {
 		s.Close()
 		if _, err := s.Log.Check(); err != nil {
@@ -109,6 +116,9 @@ func onEach(t *testing.T, test func(*testing.T, *scene)) {
 	}
 }
 
+// Work is the rig's job at a pace at which dozens can run side by side.
+func (s *scene) Work(flags ...string) []string { return s.Rig.Work(append(flags, "-every", "20ms")...) }
+
 func (s *scene) where(address string) []string {
 	return append(s.flags(s.t, address), "--election", s.election)
 }
@@ -120,9 +130,6 @@ func (s *scene) run(name string, lease time.Duration, work []string, flags ...st
 
 // start makes a the leader and b a standby, and returns a's first line.
 func (s *scene) start(lease time.Duration, workFlags ...string) rig.Line {
-	if lease > h.Lease { // Spares the long wait for a first term.
-		s.exits(s.run("first", h.Lease/2, []string{"true"}), 0)
-	}
 	s.run("a", lease, s.Work(workFlags...))
 	first := s.after(rig.Line{})
 	s.run("b", lease, s.Work())
@@ -134,7 +141,11 @@ func (s *scene) standing(name string) {
 	s.t.Helper()
 	h.Eventually(s.t, name+" to stand", func() bool {
 		output, _ := s.ask("status", "--json")
-		return strings.Contains(output, `{"name":"`+name+`","role":"candidate"}`)
+		stands := strings.Contains(output, `{"name":"`+name+`","role":"candidate"}`)
+		if !stands {
+			time.Sleep(200 * time.Millisecond) // Each question is a process.
+		}
+		return stands
 	})
 }
 
