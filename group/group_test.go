@@ -7,6 +7,7 @@ import (
 	"iter"
 	"log/slog"
 	"net"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -223,6 +224,15 @@ func TestFiftyMembers(t *testing.T) {
 	}
 	c.direct, want["m00"] = true, "leader self"
 	c.joinAll(func(config *group.Config) { config.Lease = group.DefaultLease })
+	// On a busy machine the handshakes take every cycle for a while, so let them finish.
+	for _, name := range c.voters {
+		c.eventually(name+" is linked to all", func() bool {
+			status, err := c.members[name].Status(c.bounded(), job)
+			return err == nil && !slices.ContainsFunc(status.Members, func(m primus.Member) bool {
+				return m.Reach != primus.ReachDirect && m.Reach != primus.ReachSelf
+			})
+		})
+	}
 	first := c.lead()
 	c.shows(c.client(), want)
 	c.keeps(first, lease)

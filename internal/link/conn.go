@@ -137,33 +137,6 @@ func (c *Conn) control(k kind, body []byte) {
 	}
 }
 
-// Probe reports whether the peer answers within the limit, and closes the connection if
-// not. Other frames are no answer: they may be the last words of a process that has died
-// since, or come over a link that works one way only. But they double the limit,
-// since to drop a link that is merely busy would add to the load.
-func (c *Conn) Probe(limit time.Duration) bool {
-	answered := make(chan struct{})
-	c.mu.Lock()
-	c.heard.Store(false)
-	c.probes = append(c.probes, answered)
-	c.write(kindPing, nil)
-	c.mu.Unlock()
-	for range 2 {
-		select {
-		case <-answered:
-			return true
-		case <-c.closed:
-			return false
-		case <-time.After(limit):
-		}
-		if !c.heard.Load() {
-			break
-		}
-	}
-	_ = c.Drop(fmt.Errorf("no answer to a probe in %v", limit))
-	return false
-}
-
 // Leave says farewell after all that was sent, and lets the peer hang up. To close at once
 // could reset the connection, and lose frames that the peer has not read.
 func (c *Conn) Leave(reason string) {
