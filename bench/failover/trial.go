@@ -136,7 +136,8 @@ func (b *bench) strike(f *field, s *series) (last rig.Line, struck time.Duration
 		defer b.quiet.Unlock()
 		defer time.Sleep(timed)
 	}
-	if last, err = f.Log.Last(); err != nil {
+	now := clock.Now() // On a busy machine the first leader may have lost its term already.
+	if last, err = f.Log.Await("a working leader", func(line rig.Line) bool { return line.Time > now }); err != nil {
 		return last, 0, err
 	}
 	f.leader = f.Member(last.Name)

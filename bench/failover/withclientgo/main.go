@@ -35,7 +35,7 @@ func main() {
 	}
 	config.QPS, config.Burst = 50, 100 // The default would throttle the retries.
 	name := os.Getenv("PRIMUS_NAME")
-	leaderelection.RunOrDie(ctx, leaderelection.LeaderElectionConfig{
+	candidacy := leaderelection.LeaderElectionConfig{
 		Lock: &resourcelock.LeaseLock{
 			LeaseMeta:  metav1.ObjectMeta{Namespace: "default", Name: *election},
 			Client:     coordination.NewForConfigOrDie(config),
@@ -49,5 +49,8 @@ func main() {
 			},
 			OnStoppedLeading: func() {},
 		},
-	})
+	}
+	for ctx.Err() == nil { // It returns when a term is lost.
+		leaderelection.RunOrDie(ctx, candidacy)
+	}
 }
