@@ -184,7 +184,7 @@ func TestFrozenHostWakesWithAStaleToken(t *testing.T) {
 	f.awaitDead(term.PID)
 	f.ok(leader.AwaitOutput("term lost"))
 	f.awaitStanding()
-	if line := f.working(); line.Token != next.Token {
+	if line := f.working(); line.Token != next.Token || !leader.Running() {
 		t.Errorf("the woken leader disturbed its successor: %v", line)
 	}
 }

@@ -173,7 +173,7 @@ func (f *fixture) awaitStanding() {
 }
 
 func (f *fixture) freeze(pids ...int) (thaw func()) {
-	thaw, err := rig.Freeze(pids...)
+	thaw, err := f.Freeze(pids...)
 	if err != nil {
 		f.t.Skip("cannot trace a process here:", err)
 	}

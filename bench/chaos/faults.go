@@ -54,7 +54,7 @@ func signalling(signal syscall.Signal, targets ...func(*rig.Member) int) func(*s
 
 // freezeHost notes when the host wakes, since no tool could prevent what its job does then.
 func freezeHost(s *storm, _ *host, m *rig.Member) (func() error, error) {
-	thaw, err := rig.Freeze(m.Tree()...)
+	thaw, err := s.Freeze(m.Tree()...)
 	return func() error {
 		s.thaws = append(s.thaws, waking{m.Name, clock.Now()})
 		thaw()

@@ -51,7 +51,7 @@ var (
 	stopWithChild = fault{"SIGTERM, child too", func(f *field) error { rig.Signal(syscall.SIGTERM, f.tree...); return nil }}
 	powerCut      = fault{"power cut", func(f *field) error { f.leader.Destroy(); return nil }}
 	cutOff        = fault{"cut off", func(f *field) error { f.links.CutOff(f.leader.Name); return nil }}
-	freeze        = fault{"freeze", func(f *field) (err error) { f.thaw, err = rig.Freeze(f.tree...); return err }}
+	freeze        = fault{"freeze", func(f *field) (err error) { f.thaw, err = f.Freeze(f.tree...); return err }}
 )
 
 // result is one trial's.

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/primus-election/primus/internal/loopback"
+	"github.com/primus-election/primus/internal/proc"
 	"github.com/primus-election/primus/internal/testenv"
 )
 
@@ -88,7 +89,7 @@ func (r *Rig) Start(name string, argv ...string) (*Member, error) {
 	cmd := r.Command(argv...)
 	cmd.Env = append(cmd.Env, "PRIMUS_NAME="+name)
 	cmd.Stdout, cmd.Stderr = output, output
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = proc.DieWithParent(&syscall.SysProcAttr{Setpgid: true})
 	if m.outputStart, err = output.Seek(0, io.SeekEnd); err != nil {
 		return nil, err
 	}

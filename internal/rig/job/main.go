@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command job is the rig's job: "job [flags] LOG" appends a line to LOG every few
-// milliseconds until it is killed.
+// milliseconds until it is killed. With -freeze it is the rig's tracer instead.
 package main
 
 import (
@@ -21,7 +21,14 @@ func main() {
 	every := flag.Duration("every", 2*time.Millisecond, "the time between lines")
 	stubborn := flag.Bool("stubborn", false, "ignore SIGTERM")
 	family := flag.Bool("family", false, "also start two stubborn jobs: one in the background, one in a session of its own")
+	freezing := flag.Bool("freeze", false, "instead of working, freeze the processes given until standard input ends")
 	flag.Parse()
+	if *freezing {
+		if err := freeze(flag.Args()); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	if *stubborn {
 		signal.Ignore(syscall.SIGTERM)
 	}
