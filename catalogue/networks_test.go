@@ -14,10 +14,6 @@ import (
 	"github.com/primus-election/primus/sim"
 )
 
-func networkEntries() []Entry {
-	return slices.Concat(completeEntries(), hypercubeEntries(), torusEntries(), generalEntries())
-}
-
 func mustPrepare(t *testing.T, spec Spec) *Run {
 	t.Helper()
 	run, err := Prepare(t.Context(), spec, Conditions{Waive: true})
