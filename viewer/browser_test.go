@@ -181,7 +181,7 @@ func pointing(v visit) {
 	v.Shows("#tip", "Nominee(id 7)")
 	v.Do(chromedp.MouseClickXY(node[0], node[1]), chromedp.MouseClickXY(message[0], message[1]), browser.Drawn())
 	v.want("#story", "ID 8 wakes, receives Nominee(id 7)")
-	v.want("#node-name", "ID 7 · candidate")
+	v.want("#node-name", "ID 7 · undecided")
 	v.press("[")
 	v.want("#node-name", "ID 9 · asleep")
 	for _, keys := range []string{"+", "f"} {

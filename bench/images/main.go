@@ -36,7 +36,7 @@ func main() {
 
 func lab() (png []byte, err error) {
 	err = visit.Lab(func(open visit.Open) error {
-		tab, err := open("algorithm=franklin&topology=ring:12&seed=1&at=62")
+		tab, err := open("algorithm=ghs&topology=random:16,24&seed=3&at=211")
 		if err == nil {
 			png, err = chromedp.Run(tab, chromedp.CaptureScreenshot())
 		}

@@ -4,7 +4,7 @@ import { byId, counted, element, figure, onKey, setText } from './dom.js';
 import { NetworkMap } from './map.js';
 import { describe, markStage, showCount } from './panels.js';
 import { player } from './player.js';
-import { ASLEEP, drawDart, drawRole, legendEntry, legendSpot, looks } from './roles.js';
+import { ASLEEP, drawDart, drawRole, legendEntry, legendSpot } from './roles.js';
 import { Run } from './run.js';
 import { SpaceTime } from './spacetime.js';
 import { tellStep } from './story.js';
@@ -196,7 +196,7 @@ export class ElectionView {
  * @param {number} position
  */
 function nameAndRole(run, node, position) {
-  return `${run.name(node)} · ${looks[run.role(node, position)].name}`;
+  return `${run.name(node)} · ${run.roleNames[run.role(node, position)]}`;
 }
 
 /**
@@ -218,7 +218,7 @@ function showNode(run, node, position) {
 function drawLegend(run) {
   const { role, parent } = run.film.steps;
   const roles = [...new Set(role).add(ASLEEP)].sort();
-  const entries = roles.map((r) => legendEntry(looks[r].name, (pen) => drawRole(pen, r, 11, 11, 7)));
+  const entries = roles.map((r) => legendEntry(run.roleNames[r], (pen) => drawRole(pen, r, 11, 11, 7)));
   entries.push(legendEntry('message', (pen) => drawDart(pen, legendSpot, 6, colours.message)));
   if (run.announcements.length > 0) {
     entries.push(legendEntry('announcement', (pen) => drawDart(pen, legendSpot, 6, colours.crown, true)));

@@ -3,10 +3,10 @@
 import { Camera } from './camera.js';
 import { element } from './dom.js';
 import { Geometry } from './geometry.js';
+import { drawNames, placeNames } from './names.js';
 import { clamp } from './numbers.js';
 import { player } from './player.js';
 import { drawDart, drawRole, LEADER, looks } from './roles.js';
-import { Space } from './space.js';
 import { freshPen, Surface } from './surface.js';
 import { colours, font } from './theme.js';
 import { drawTraffic } from './traffic.js';
@@ -24,7 +24,7 @@ export class NetworkMap {
   #geometry = null;
   /** @type {HTMLCanvasElement[]} One for each role, since stamping is cheaper than drawing. */
   #stamps = [];
-  /** @type {(Point & {text: string})[]} */
+  /** @type {import('./names.js').Name[]} */
   #names = [];
   /** @type {import('./traffic.js').Placed[]} */
   #messages = [];
@@ -38,7 +38,7 @@ export class NetworkMap {
     const geometry = this.#geometry;
     if (!geometry) return;
     drawTree(pen, run, geometry, position);
-    drawNames(pen, this.#names);
+    drawNames(pen, geometry, this.#names);
     if (focus >= 0) drawHalo(pen, geometry, focus);
     this.#drawNodes(pen, run, geometry, position);
     this.#messages = drawTraffic(pen, run, geometry, flying, time);
@@ -146,48 +146,4 @@ function drawHalo(pen, { x, y, radius }, node) {
   pen.globalAlpha = 0.2;
   pen.fill();
   pen.globalAlpha = 1;
-}
-
-const NAME_SIZE = 11;
-
-/**
- * Finds a place beside its node for as many names as fit, the best connected first.
- * @param {Pen} pen
- * @param {Geometry} geometry
- * @param {number} width
- * @param {number} height
- */
-function placeNames(pen, { x, y, radius, drawing: { labels, ends } }, width, height) {
-  if (!labels) return [];
-  const degree = x.map(() => 0);
-  for (const node of ends) degree[node]++;
-  const space = new Space();
-  x.forEach((_, node) => space.take({ x: x[node], y: y[node], halfWidth: radius, halfHeight: radius }));
-  pen.font = font(NAME_SIZE);
-  return [...x.keys()].sort((a, b) => degree[b] - degree[a]).flatMap((node) => {
-    const letters = [...labels[node]];
-    const text = letters.length > 24 ? `${letters.slice(0, 23).join('')}…` : labels[node];
-    const [halfWidth, halfHeight] = [pen.measureText(text).width / 2 + 2, NAME_SIZE / 2 + 1];
-    const gap = radius * 1.2 + 1;
-    const box = [[0, 1], [0, -1], [1, 0], [-1, 0]]
-      .map(([dx, dy]) => ({ x: x[node] + dx * (gap + halfWidth), y: y[node] + dy * (gap + halfHeight), halfWidth, halfHeight }))
-      .find((b) => b.x > halfWidth && b.x < width - halfWidth && b.y > halfHeight && b.y < height - halfHeight && space.claim(b));
-    return box ? [{ x: box.x, y: box.y, text }] : [];
-  });
-}
-
-/**
- * @param {Pen} pen
- * @param {(Point & {text: string})[]} names
- */
-function drawNames(pen, names) {
-  pen.font = font(NAME_SIZE);
-  pen.fillStyle = colours.ink;
-  pen.strokeStyle = colours.card;
-  pen.lineWidth = 3;
-  pen.lineJoin = 'round';
-  for (const { x, y, text } of names) {
-    pen.strokeText(text, x, y);
-    pen.fillText(text, x, y);
-  }
 }

@@ -5,7 +5,7 @@ import { byId } from './dom.js';
 import { clamp } from './numbers.js';
 import { player } from './player.js';
 import { ASLEEP, BEATEN, drawDart, drawRole, LEADER, legendEntry, legendSpot, looks } from './roles.js';
-import { line, Surface } from './surface.js';
+import { line, Surface, write } from './surface.js';
 import { colours, font } from './theme.js';
 
 /** @import { Chronicle } from './chronicle.js' */
@@ -100,20 +100,6 @@ export class MembersMap {
     const side = y < this.surface.height / 2 - 1 ? -1 : 1;
     write(pen, chronicle.status(member, time), x, y + side * (radius * 1.5 + 14), colours.ink, true);
   }
-}
-
-/**
- * @param {Pen} pen
- * @param {string} text
- * @param {number} x
- * @param {number} y
- * @param {string} colour
- * @param {boolean} outlined
- */
-function write(pen, text, x, y, colour, outlined) {
-  Object.assign(pen, { fillStyle: colour, strokeStyle: colours.card, lineWidth: 5, lineJoin: 'round' });
-  if (outlined) pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
 }
 
 /**

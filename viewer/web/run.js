@@ -1,7 +1,7 @@
 // Answers what holds at any position of a recorded run. A position counts the steps taken.
 
 import { countUpTo } from './numbers.js';
-import { ASLEEP, LEADER } from './roles.js';
+import { ASLEEP, BEATEN, CANDIDATE, LEADER, looks } from './roles.js';
 
 /** @import { Choice, Film } from './types.js' */
 
@@ -38,6 +38,9 @@ export class Run {
     const kinds = new Set();
     messages.body.forEach((body, message) => messages.stage[message] >= 0 && kinds.add(film.briefs[body][0]));
     this.severalKinds = kinds.size > 1;
+    this.roleNames = looks.map(({ name }) => name);
+    // Where no node ever knows that it has lost, most "candidates" would be none.
+    if (!steps.role.includes(BEATEN)) this.roleNames[CANDIDATE] = 'undecided';
     /** The position from which there is a leader, or 0 if there never is. */
     this.elected = steps.role.indexOf(LEADER) + 1;
   }

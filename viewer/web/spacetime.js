@@ -11,7 +11,6 @@ import { TimeAxis } from './timeaxis.js';
 /** @import { Pen } from './surface.js' */
 
 const MOST_LINES = 10000;
-const MOST_ROWS = 64;
 
 /**
  * Returns the row of each node: by number, or from left to right in the picture if that
@@ -63,7 +62,7 @@ export class SpaceTime {
     this.#rowHeight = (this.axis.bottom - 8) / run.nodes;
     this.#rows = chooseRows(run.film.drawing);
     this.axis.drawTicks(pen);
-    if (run.nodes <= MOST_ROWS) run.stepsOf.forEach((_, node) => this.#drawLife(pen, run, node));
+    if (this.#rowHeight >= 3) run.stepsOf.forEach((_, node) => this.#drawLife(pen, run, node));
     this.#drawNames(pen, run);
 
     const total = run.received.length;

@@ -1,7 +1,7 @@
 // A picture in two layers: a backdrop that is painted seldom, under a front painted each frame.
 
 import { byId, element } from './dom.js';
-import { onThemeChange } from './theme.js';
+import { colours, onThemeChange } from './theme.js';
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @import { Point } from './types.js' */
@@ -35,6 +35,20 @@ export function line(pen, x1, y1, x2, y2) {
   pen.moveTo(x1, y1);
   pen.lineTo(x2, y2);
   pen.stroke();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {string} colour
+ * @param {boolean} outlined Whether to keep it clear of what lies under it.
+ */
+export function write(pen, text, x, y, colour, outlined) {
+  Object.assign(pen, { fillStyle: colour, strokeStyle: colours.card, lineWidth: 3.5, lineJoin: 'round' });
+  if (outlined) pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
 }
 
 export class Surface {

@@ -85,7 +85,7 @@ function drawLabel(pen, spot, { x, y, halfWidth, halfHeight }, text, announcemen
 function drawLabels(pen, run, geometry, placed) {
   const { x, y, radius } = geometry;
   const roomy = geometry.drawing.spacing * geometry.scale > 130 && geometry.drawing.ends.length <= 3 * x.length;
-  const size = clamp(radius * 0.62, 10, 13);
+  const size = clamp(radius * 0.74, 10, 14);
   const space = new Space();
   x.forEach((_, node) => space.take({ x: x[node], y: y[node], halfWidth: radius * 0.6, halfHeight: radius * 0.6 }));
   pen.font = font(size, 600);

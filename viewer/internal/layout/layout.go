@@ -10,7 +10,7 @@ import (
 )
 
 // maxOnCircle is the largest ring whose nodes can be told apart on a circle.
-const maxOnCircle = 64
+const maxOnCircle = 40
 
 // Layout is a picture in units of its own. A point is x+yi, with y pointing down.
 type Layout struct {

@@ -34,7 +34,7 @@ func checkRoom(t *testing.T, network *topology.Network) Layout {
 
 func TestEveryNodeHasRoom(t *testing.T) {
 	for _, text := range []string{
-		"ring:1", "ring:2", "ring:64", "ring:65", "ring:1001", "line:1", "line:2", "line:300", "star:4", "star:500", "tree:15", "tree:400",
+		"ring:1", "ring:2", "ring:40", "ring:41", "ring:1001", "line:1", "line:2", "line:300", "star:4", "star:500", "tree:15", "tree:400",
 		"complete:1", "complete:30", "chordal:20", "hypercube:0", "hypercube:4", "hypercube:9", "torus:3x30",
 		"random:1,0", "random:2,1", "random:3,3", "random:40,700", "random:600,900",
 	} {
@@ -46,7 +46,7 @@ func TestEveryNodeHasRoom(t *testing.T) {
 }
 
 func TestNeighboursAreNear(t *testing.T) {
-	for text, most := range map[string]float64{"ring:65": 1.3, "ring:1001": 1.3, "line:300": 1, "tree:100": 5} {
+	for text, most := range map[string]float64{"ring:41": 1.3, "ring:1001": 1.3, "line:300": 1, "tree:100": 5} {
 		network := load(t, text)
 		l := Of(network)
 		for link := range network.EachLink {
