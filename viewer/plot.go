@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image/color"
@@ -71,7 +72,13 @@ func Plot(w io.Writer, format Format, rows []catalogue.Row) error {
 	p.Draw(draw.Crop(whole, plotMargin, -legendWidth-plotMargin, plotMargin, -plotMargin))
 	legend.Top, legend.Left, legend.Padding, legend.ThumbnailWidth, legend.TextStyle.Font = true, true, 4, 24, sans(10)
 	legend.Draw(draw.Crop(whole, plotWidth-legendWidth, 0, 0, -3*plotMargin))
-	_, err := canvas.WriteTo(w)
+	var picture bytes.Buffer
+	if _, err := canvas.WriteTo(&picture); err != nil {
+		return err
+	}
+	// An SVG names its font, and few machines have this one. Arial has the same widths.
+	const named = `style="font-family:Liberation Sans`
+	_, err := w.Write(bytes.ReplaceAll(picture.Bytes(), []byte(named), []byte(named+",Arial,sans-serif")))
 	return err
 }
 
