@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/primus-election/primus/election"
 	"github.com/primus-election/primus/protocol"
@@ -41,11 +42,12 @@ func (e Entry) Assumes() string {
 
 // Misfit returns the assumption that a connected network or a schedule breaks, or nil.
 func (e Entry) Misfit(network *topology.Network, schedule sim.Schedule) error {
+	kinds := strings.Replace(e.Needs()+"s", "toruss", "tori", 1)
 	switch {
 	case !hasShape(network, e.Network):
-		return fmt.Errorf("%s runs only on %ss, and %s is not one", e.Name, e.Needs(), network.Name)
+		return fmt.Errorf("%s runs only on %s, and %s is not one", e.Name, kinds, network.Name)
 	case e.Oriented && (network.Kind != e.Network || !network.Oriented):
-		return fmt.Errorf("%s runs only on %ss, and %s is not oriented as one", e.Name, e.Needs(), network.Name)
+		return fmt.Errorf("%s runs only on %s, and %s is not oriented as one", e.Name, kinds, network.Name)
 	case e.FIFO && schedule == sim.Unordered:
 		return fmt.Errorf("%s needs FIFO links, and the schedule %s reorders messages", e.Name, schedule)
 	}
