@@ -35,12 +35,13 @@ type CheckReport struct {
 	Complete bool   `json:"complete"`
 	Stopped  string `json:"stopped,omitempty"`
 	// These are as in [check.Report]. The counts of messages are nil unless all is proved.
-	States  int64  `json:"states"`
-	Setups  int64  `json:"setups"`
-	Endings int64  `json:"endings"`
-	Rounds  int    `json:"rounds,omitempty"`
-	Fewest  *int64 `json:"fewest_messages"`
-	Most    *int64 `json:"most_messages"`
+	States  int64         `json:"states"`
+	Setups  int64         `json:"setups"`
+	Endings int64         `json:"endings"`
+	Rounds  int           `json:"rounds,omitempty"`
+	Fewest  *int64        `json:"fewest_messages"`
+	Most    *int64        `json:"most_messages"`
+	Leaders []protocol.ID `json:"leaders,omitempty"`
 
 	// Violation is what goes wrong, Trace a run in which it does, and Story that run in words.
 	Violation *election.Violation `json:"violation"`
@@ -63,6 +64,7 @@ func (s *Spec) Widen(options *check.Options) {
 
 // Check tries every schedule of the run, and holds it to the entry's winner and bound. The
 // run's own schedule says only whether links may reorder. The error is as for [check.Run].
+// The run may be a literal, with an entry for an algorithm of the caller's own.
 func (r *Run) Check(ctx context.Context, options check.Options) (CheckReport, error) {
 	e, network := r.Entry, r.Setup.Network
 	options.Unordered = r.Options.Schedule == sim.Unordered
@@ -88,6 +90,7 @@ func (r *Run) Check(ctx context.Context, options check.Options) (CheckReport, er
 	switch violation, wrong := errors.AsType[*election.Violation](err); {
 	case err == nil:
 		report.OK, report.Complete, report.Fewest, report.Most = true, true, &found.Fewest, &found.Most
+		report.Leaders = found.Leaders
 	case wrong:
 		report.Complete, report.Violation = true, violation
 		r.retell(ctx, found, &report)
@@ -100,7 +103,7 @@ func (r *Run) Check(ctx context.Context, options check.Options) (CheckReport, er
 // retell puts the checker's counterexample into a report, as a trace and as a story.
 func (r *Run) retell(ctx context.Context, found check.Report, report *CheckReport) {
 	wrong := *r
-	wrong.Setup = found.Setup
+	wrong.Setup, wrong.unshuffled = found.Setup, cmp.Or(r.unshuffled, r.Setup.Network)
 	report.Trace = wrong.Trace(found.Steps)
 	report.Trace.Violation, report.IDs = report.Violation, report.Trace.IDs
 	// The replay's error is the violation again.

@@ -12,6 +12,7 @@ import (
 	"github.com/primus-election/primus/catalogue"
 	"github.com/primus-election/primus/check"
 	"github.com/primus-election/primus/election"
+	"github.com/primus-election/primus/protocol"
 	"github.com/primus-election/primus/sim"
 	"github.com/primus-election/primus/topology"
 )
@@ -102,7 +103,7 @@ func TestReductionChangesNoAnswer(t *testing.T) {
 		if err != nil {
 			return fmt.Sprint(r.Setups, " set-ups, then ", err)
 		}
-		return fmt.Sprint(r.Setups, " set-ups, ", r.Endings, " endings, ", *r.Fewest, " to ", *r.Most, " messages, rounds ", r.Rounds)
+		return fmt.Sprint(r.Setups, " set-ups, ", r.Endings, " endings, ", *r.Fewest, " to ", *r.Most, " messages, rounds ", r.Rounds, ", won by ", r.Leaders)
 	}
 	for _, e := range catalogue.All() {
 		t.Run(e.Name, func(t *testing.T) {
@@ -204,7 +205,7 @@ func TestBrokenAssumptionsGiveATraceThatReplays(t *testing.T) {
 func TestFranklinOvertakeNeedNotElectTheBest(t *testing.T) {
 	run, report, _ := checkSpec(t, catalogue.Spec{Algorithm: "franklin-overtake", Topology: "ring:4", IDs: "1,3,2,4"}, check.Options{})
 	run.Entry.Winner = catalogue.BestID
-	if stricter, _ := run.Check(t.Context(), check.Options{}); !report.OK || stricter.Violation == nil || stricter.Violation.Property != election.WrongWinner {
+	if stricter, _ := run.Check(t.Context(), check.Options{}); !slices.Equal(report.Leaders, []protocol.ID{1, 2}) || stricter.Violation == nil || stricter.Violation.Property != election.WrongWinner {
 		t.Errorf("got %+v, and with the best ID promised %+v", report, stricter)
 	}
 }

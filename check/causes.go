@@ -133,7 +133,7 @@ func (c *causality) trackNeeds(s *system, graphs [][]*local) {
 		}
 	}
 	both := make([]uint64, len(graphs))
-	for ; len(queue) > 0; queue = queue[1:] {
+	for ; len(queue) > 0 && s.budget.Err() == nil; queue = queue[1:] {
 		m := queue[0]
 		m.queued = false
 		index := m.from.node.index

@@ -72,6 +72,8 @@ type Report struct {
 	// Fewest and Most are the messages of the cheapest and the costliest of those runs,
 	// announcements aside.
 	Fewest, Most int64
+	// Leaders lists the IDs that win in some run, in ascending order.
+	Leaders []protocol.ID
 	// Rounds is the limit on draws if some run went beyond it, and otherwise 0.
 	Rounds int
 

@@ -188,6 +188,7 @@ func TestCountsArePinnedOnAnyCores(t *testing.T) {
 		pin := func(want check.Report) func(check.Report, error) {
 			return func(got check.Report, err error) {
 				t.Helper()
+				want.Leaders = []protocol.ID{1}
 				if err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("on %d cores got %+v and %v, want %+v", workers, got, err, want)
 				}
@@ -285,5 +286,16 @@ func TestRefusals(t *testing.T) {
 		if err == nil || errors.Is(err, check.ErrIncomplete) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+// SPIN stores as many states for bench/checker/testdata/echo.pml.
+func TestUnreducedEchoHasTheStatesThatSPINFinds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes a second")
+	}
+	report, err := check.Run(t.Context(), &graph.Echo{}, on(t, "complete:4"), check.Options{Unreduced: true})
+	if err != nil || report.States != 648_355 {
+		t.Errorf("got %+v, %v", report, err)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
+
+	"github.com/primus-election/primus/protocol"
 )
 
 const (
@@ -21,7 +23,9 @@ type pass struct {
 	finished, ended *table
 	states, endings atomic.Int64
 	outOfRounds     atomic.Bool
-	helpers         sync.WaitGroup
+	// wins says for each node whether it leads at some end.
+	wins    []atomic.Bool
+	helpers sync.WaitGroup
 
 	// The first walker to come to an end sets over, and one of the fields after it.
 	over    atomic.Bool
@@ -31,7 +35,7 @@ type pass struct {
 }
 
 func (s *system) search(workers int) *pass {
-	p := &pass{finished: newTable(), ended: newTable()}
+	p := &pass{finished: newTable(), ended: newTable(), wins: make([]atomic.Bool, len(s.nodes))}
 	(&walker{world: s.newWorld(), pass: p, idle: workers - 1}).walk()
 	p.helpers.Wait()
 	return p
@@ -233,8 +237,11 @@ func (w *walker) conclude() cost {
 		return cost{}
 	}
 	var key []byte
-	for _, l := range w.locals {
+	for index, l := range w.locals {
 		key = binary.AppendUvarint(key, l.core)
+		if l.verdict.Role == protocol.Leader {
+			w.wins[index].Store(true)
+		}
 	}
 	if w.ended.add(key, nil) {
 		w.endings.Add(1)

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/primus-election/primus/internal/memory"
 )
 
 // DefaultMaxBytes is the memory that a search may take unless its [Limits] say otherwise.
@@ -18,7 +20,8 @@ const DefaultMaxBytes = 4 << 30
 
 // Limits bounds a search. One that reaches a limit, or whose context ends, is incomplete.
 type Limits struct {
-	// MaxBytes bounds the growth of the process's heap. Zero means DefaultMaxBytes.
+	// MaxBytes bounds the growth of the process's heap. Zero means DefaultMaxBytes, or less
+	// where the machine has less.
 	MaxBytes int64
 	// MaxTime and MaxStates, if set, bound the time taken and the states visited.
 	MaxTime   time.Duration
@@ -74,12 +77,15 @@ func (b *budget) spend(states int64) error {
 func (b *budget) watch(start time.Time, base int64) {
 	ticker := time.NewTicker(20 * time.Millisecond)
 	defer ticker.Stop()
-	maxBytes := cmp.Or(b.limits.MaxBytes, DefaultMaxBytes)
+	maxBytes := b.limits.MaxBytes
 	for tick := 1; ; tick++ {
 		select {
 		case <-b.Done():
 			return
 		case <-ticker.C:
+		}
+		if maxBytes == 0 {
+			maxBytes = min(DefaultMaxBytes, memory.Available())
 		}
 		now := Progress{b.states.Load(), max(heapBytes()-base, 0), time.Since(start)}
 		if b.limits.MaxTime > 0 && now.Elapsed >= b.limits.MaxTime {

@@ -65,11 +65,21 @@ func (p *prover) round(workers int) (report Report, done bool, err error) {
 	case !found.cost.ends:
 		return report, true, fmt.Errorf("no run ends within %d draws at each node; allow more rounds", p.options.Rounds)
 	}
-	report.Setups, report.Endings, report.Fewest, report.Most = 1, found.endings.Load(), found.cost.fewest, found.cost.most
+	return p.proof(found), true, nil
+}
+
+// proof returns the report of a search that has covered every run.
+func (s *system) proof(found *pass) Report {
+	report := Report{States: found.states.Load(), Setups: 1, Endings: found.endings.Load(), Fewest: found.cost.fewest, Most: found.cost.most}
 	if found.outOfRounds.Load() {
-		report.Rounds = p.options.Rounds
+		report.Rounds = s.options.Rounds
 	}
-	return report, true, nil
+	for index := range found.wins {
+		if found.wins[index].Load() {
+			report.Leaders = append(report.Leaders, s.setup.ID(index))
+		}
+	}
+	return report
 }
 
 // spend counts visited states, and returns the cause if the search must stop.

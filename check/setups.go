@@ -39,6 +39,7 @@ func (r *Report) add(other Report) {
 	if other.Setups > 0 {
 		r.Setups, r.Endings = r.Setups+other.Setups, r.Endings+other.Endings
 		r.Fewest, r.Most, r.Rounds = min(r.Fewest, other.Fewest), max(r.Most, other.Most), max(r.Rounds, other.Rounds)
+		r.Leaders = slices.Compact(slices.Sorted(slices.Values(append(r.Leaders, other.Leaders...))))
 	}
 }
 

@@ -23,6 +23,7 @@ type checking struct {
 	cmd               *cobra.Command
 	setup             *setupFlags
 	options           check.Options
+	requireBest       bool
 	asJSON            *bool
 	memory, traceFile string
 	htmlFile          *string
@@ -54,6 +55,7 @@ The exit status is 0 for a proof, and 1 for a violation or a search cut short.`,
 	flags.DurationVar(&c.options.MaxTime, "max-time", 0, "stop after this `time`, such as 30s")
 	flags.Int64Var(&c.options.MaxStates, "max-states", 0, "stop after about this `number` of states")
 	flags.IntVar(&c.options.Workers, "cores", 0, "use this `number` of cores (default all)")
+	flags.BoolVar(&c.requireBest, "require-best", false, "demand that the best ID wins, whatever the algorithm promises")
 	flags.BoolVar(&c.options.Unreduced, "unreduced", false, "visit every state, without partial-order reduction")
 	flags.StringVar(&c.traceFile, "trace", "", "save the run that goes wrong in a `file`, for 'primus sim --replay'")
 	c.htmlFile = htmlFlag(cmd, "the run that goes wrong")
@@ -74,6 +76,9 @@ func (c *checking) run(cmd *cobra.Command, args []string) error {
 	run, err := c.setup.prepare(ctx, args[0], catalogue.Conditions{Waive: true})
 	if err != nil {
 		return err
+	}
+	if c.requireBest {
+		run.Entry.Winner = catalogue.BestID
 	}
 	line := newProgress(cmd)
 	c.options.Progress = func(p check.Progress) {
@@ -139,11 +144,11 @@ func (c *checking) print(r catalogue.CheckReport) error {
 	printStory(out, r.Story)
 	table := newTable(out)
 	row := func(name, format string, args ...any) { fmt.Fprintf(table, name+"\t"+format+"\n", args...) }
-	row("algorithm", "%s, which elects %s", r.Algorithm, r.Winner)
+	row("algorithm", "%s, which is to elect %s", r.Algorithm, r.Winner)
 	row("network", "%s (nodes: %d, links: %d), on %s links", printable(r.Topology), r.Nodes, r.Links,
 		map[bool]string{true: "FIFO", false: "reordering"}[r.FIFO])
 	if r.IDs != nil {
-		row("ids", "%s", firstFew(r.IDs, func(id protocol.ID) string { return fmt.Sprint(id) }))
+		row("ids", "%s", idList(r.IDs))
 	}
 	row("seed", "%d", r.Seed)
 	if r.Misfit != "" {
@@ -155,10 +160,15 @@ func (c *checking) print(r catalogue.CheckReport) error {
 	row("states", "%s", humanize.Comma(r.States))
 	if r.OK {
 		row("endings", "%s", humanize.Comma(r.Endings))
+		row("leaders", "%s", cmp.Or(idList(r.Leaders), "none, as every node finds out"))
 		row("messages", "%d to %d, within %s", *r.Fewest, *r.Most, r.Formula)
 	}
 	row("result", "%s", checkOutcome(r))
 	return table.Flush()
+}
+
+func idList(ids []protocol.ID) string {
+	return firstFew(ids, func(id protocol.ID) string { return fmt.Sprint(id) })
 }
 
 // printStory tells a run, and leaves out the middle of a long one.
