@@ -1,5 +1,6 @@
 // Command reach finds, for each algorithm, the largest network that the checker proves
-// within a limit of CPU time on one core. It prints the table in docs/checking.md.
+// within a limit of CPU time on one core. It prints the table in docs/checking.md, or the
+// rows of the algorithms that it is given.
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"log"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -21,8 +23,7 @@ import (
 )
 
 func main() {
-	limit := flag.Duration("cpu", 2*time.Second, "the CPU time for one check")
-	quick := flag.Bool("quick", false, "leave out the column of every arrangement")
+	limit := flag.Duration("cpu", time.Second, "the CPU time for one check")
 	flag.Parse()
 	runtime.GOMAXPROCS(1)
 	fmt.Println("| algorithm | one order of IDs | states | every order, any initiators | states |")
@@ -31,9 +32,9 @@ func main() {
 		if flag.NArg() > 0 && !slices.Contains(flag.Args(), entry.Name) {
 			continue
 		}
-		one, every := largest(entry, "random", "all", *limit), ""
-		if !*quick {
-			every = largest(entry, "all", "any", *limit)
+		one, every := largest(entry, "random", "all", *limit), largest(entry, "all", "any", *limit)
+		if strings.HasPrefix(one, "none") {
+			one = strings.Replace(largest(entry, "random", "one", *limit), " |", ", one initiator |", 1)
 		}
 		fmt.Printf("| `%s` | %s | %s |\n", entry.Name, one, every)
 	}
