@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -111,6 +112,7 @@ func playing(v visit) {
 	v.want("#stages .current", "2\t4\t2\t16")
 	v.click("#stages tr:last-child")
 	v.want("#stages .current", "4\t1\t1\t16")
+	v.press(kb.Home)
 	v.click("#spacetime")
 	v.want("#stages .current", "4\t1\t1\t16")
 	v.set("#scrub", "33")
@@ -206,7 +208,7 @@ func adversary(v visit) {
 	v.want("#story", "ID 2 receives Probe(id 1, stage 1)")
 
 	// After its own ID, node 2 sends on ID 1, which may overtake it only where links reorder.
-	for schedule, barred := range map[string]int{"unit": 1, "unordered": 0} {
+	for barred, schedule := range slices.Backward([]string{"unordered", "unit"}) {
 		v.open("algorithm=chang-roberts&topology=ring:3&ids=ascending&choices=3:1.1&at=4&schedule=" + schedule)
 		if got := browser.Eval[int](v.Page, `document.querySelectorAll('#flight :disabled').length`); got != barred {
 			v.t.Errorf("%s: %d messages must wait, want %d", schedule, got, barred)
