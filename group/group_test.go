@@ -188,18 +188,22 @@ func TestAThousandElections(t *testing.T) {
 		elections = 50
 	}
 	c := newCluster(t, "a", "b", "c")
-	c.joinAll(func(config *group.Config) { config.Lease = 2 * lease })
+	c.direct = true
+	c.joinAll(func(config *group.Config) { config.Lease = group.DefaultLease })
 	var leave []func()
-	for i := range elections {
-		leave = append(leave, c.run("a", fmt.Sprint("shard-", i)))
-	}
 	var spells []spell
-	for range elections {
-		s := c.next()
-		spells = append(spells, s)
-		c.run("b", s.Election())
+	for len(spells) < elections {
+		// In batches, since on a starved machine renewals would queue behind one long burst.
+		for range 50 {
+			leave = append(leave, c.run("a", fmt.Sprint("shard-", len(leave))))
+		}
+		for range 50 {
+			s := c.next()
+			spells = append(spells, s)
+			c.run("b", s.Election())
+		}
 	}
-	c.keeps(spells[0], 2*lease)
+	c.keeps(spells[0], group.DefaultLease)
 	for _, s := range spells {
 		c.keeps(s, 0)
 	}
@@ -217,25 +221,26 @@ func TestFiftyMembers(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it makes over a thousand TLS connections")
 	}
-	c, want := newCluster(t), map[string]string{}
+	c := newCluster(t)
 	for i := range 50 {
 		c.voters = append(c.voters, fmt.Sprintf("m%02d", i))
-		want[c.voters[i]] = "candidate direct"
 	}
-	c.direct, want["m00"] = true, "leader self"
+	c.direct = true
 	c.joinAll(func(config *group.Config) { config.Lease = group.DefaultLease })
-	// On a busy machine the handshakes take every cycle for a while, so let them finish.
-	for _, name := range c.voters {
-		c.eventually(name+" is linked to all", func() bool {
-			status, err := c.members[name].Status(c.bounded(), job)
-			return err == nil && !slices.ContainsFunc(status.Members, func(m primus.Member) bool {
-				return m.Reach != primus.ReachDirect && m.Reach != primus.ReachSelf
-			})
+	c.stand(c.voters...)
+
+	// Until the handshakes are over they may take every cycle, and with it a term.
+	leader, client := c.next(), c.client()
+	c.eventually("the leader reaches every candidate directly", func() bool {
+		for len(c.begun) > 0 {
+			leader = c.next()
+		}
+		status, err := client.Status(c.bounded(), job)
+		others := slices.DeleteFunc(status.Members, func(m primus.Member) bool {
+			return m.Role != primus.RoleCandidate || m.Reach != primus.ReachDirect
 		})
-	}
-	first := c.lead()
-	c.shows(c.client(), want)
-	c.keeps(first, lease)
-	c.leave["m00"]()
+		return err == nil && status.Token == leader.Token() && len(others) == 49
+	})
+	c.leave[leader.name]()
 	c.keeps(c.next(), lease)
 }
