@@ -62,7 +62,7 @@ PRIMUS_PEERS, PRIMUS_LISTEN and PRIMUS_KEY_FILE stand in for their flags.`,
 		if errors.Is(err, network.ErrSetup) {
 			return usage(err)
 		}
-		return (&simulation{cmd: cmd, asJSON: asJSON}).conclude(report, err)
+		return conclude(cmd, *asJSON, report, err)
 	}
 	return cmd
 }

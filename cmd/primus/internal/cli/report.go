@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -18,6 +20,22 @@ import (
 
 // newTable returns a writer that lines up tab-separated cells when it is flushed.
 func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
+
+// conclude prints the report of a run that has ended, and fails unless it elected rightly.
+func conclude(cmd *cobra.Command, asJSON bool, report catalogue.Report, err error) error {
+	switch {
+	case report.Violation != nil:
+		err = errors.New(printable(err.Error()))
+	case err != nil:
+		return err
+	case report.Stuck:
+		err = errors.New("the ring is symmetric, so no deterministic algorithm can elect a leader; itai-rodeh elects by chance")
+	}
+	if asJSON {
+		return cmp.Or(printJSON(cmd, report), err)
+	}
+	return cmp.Or(printReport(cmd, report), err)
+}
 
 // printReport writes how an election ended, as text.
 func printReport(cmd *cobra.Command, r catalogue.Report) error {

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
@@ -60,10 +58,12 @@ ALGORITHM is a name from 'primus list', or auto for the cheapest that fits the n
 		if err := s.save(ctx); err != nil {
 			return err
 		}
+		run := s.simulate
 		if s.replayFile != "" {
-			return s.conclude(s.replay(ctx))
+			run = s.replay
 		}
-		return s.conclude(s.simulate(ctx))
+		report, err := run(ctx)
+		return conclude(cmd, *s.asJSON, report, err)
 	}
 	return cmd
 }
@@ -146,20 +146,4 @@ func (s *simulation) replay(ctx context.Context) (catalogue.Report, error) {
 		err = usagef("%s: %w", s.replayFile, err)
 	}
 	return report, err
-}
-
-// conclude prints the report of a run that has ended, and fails unless it elected rightly.
-func (s *simulation) conclude(report catalogue.Report, err error) error {
-	switch {
-	case report.Violation != nil:
-		err = errors.New(printable(err.Error()))
-	case err != nil:
-		return err
-	case report.Stuck:
-		err = errors.New("the ring is symmetric, so no deterministic algorithm can elect a leader; itai-rodeh elects by chance")
-	}
-	if *s.asJSON {
-		return cmp.Or(printJSON(s.cmd, report), err)
-	}
-	return cmp.Or(printReport(s.cmd, report), err)
 }
