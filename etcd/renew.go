@@ -43,12 +43,14 @@ func (d *driver) pulse() {
 		d.Go(func() { d.round(d.Life, idle) })
 		conn, pause := d.client.ActiveConnection(), d.Pace()
 		if conn.GetState() == connectivity.TransientFailure {
+			// The pause between dials would grow to two minutes. gRPC reads its set of
+			// connections unlocked here, so this must not be called while it makes them.
+			conn.ResetConnectBackoff()
 			pause = d.Haste()
 		}
 		if !hosted.Sleep(d.Life, pause) {
 			return
 		}
-		conn.ResetConnectBackoff() // It would grow to two minutes.
 	}
 }
 

@@ -124,6 +124,10 @@ func (e *etcdFlags) connect(endpoints []string) (*clientv3.Client, error) {
 		return nil, err
 	}
 	config.Logger, config.Token = zap.NewNop(), e.auth.Token
+	config.DialOptions = []grpc.DialOption{grpc.WithConnectParams(grpc.ConnectParams{
+		Backoff:           backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 2, Jitter: 0.2, MaxDelay: time.Second},
+		MinConnectTimeout: 10 * time.Second,
+	})}
 	if user == "" {
 		return clientv3.New(*config)
 	}
@@ -135,10 +139,6 @@ func (e *etcdFlags) connect(endpoints []string) (*clientv3.Client, error) {
 // Logins use a connection without a token, since etcd 3.4 refuses one that has a stale token.
 func loginOnDemand(config clientv3.Config, user, password string) (*clientv3.Client, error) {
 	tokenless := config
-	tokenless.DialOptions = []grpc.DialOption{grpc.WithConnectParams(grpc.ConnectParams{
-		Backoff:           backoff.Config{BaseDelay: 250 * time.Millisecond, Multiplier: 2, MaxDelay: time.Second},
-		MinConnectTimeout: 10 * time.Second,
-	})}
 	config.Token = "none.0"
 	client, err := clientv3.New(config)
 	if err != nil {
