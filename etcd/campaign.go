@@ -153,8 +153,12 @@ func (c *campaign) see(ctx context.Context, p *place, v view) error {
 // claim records p as the holder, if its key is still there and the record is as in v.
 func (c *campaign) claim(ctx context.Context, p *place, v view) *primus.Grant {
 	lease, renewed := c.session.current()
-	if lease != p.lease || primus.Now()-renewed > c.Timeout() {
-		return nil // The term would be born old.
+	if age := primus.Now() - renewed; lease != p.lease || age > c.Timeout() { // The term would be born old.
+		if lease == p.lease && age > c.Lease && c.Ready() == nil {
+			slow := errors.New("the cluster answers too slowly for this lease; use a longer one")
+			_ = c.Record(ctx, "confirm a renewal", time.Now(), hosted.Refused{Err: slow}) // Ready has it.
+		}
+		return nil
 	}
 	response, err := c.commit(ctx, "write", p.space, []clientv3.Cmp{
 		clientv3.Compare(clientv3.CreateRevision(p.key()), "=", p.token),
