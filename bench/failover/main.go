@@ -30,7 +30,7 @@ import (
 )
 
 func main() {
-	trials := flag.Int("trials", 30, "trials of each series; below 100 the 99th percentile is the maximum")
+	trials := flag.Int("trials", 24, "trials of each series; below 100 the 99th percentile is the maximum")
 	pattern := flag.String("rows", "", "a regular expression for the rows to run, such as '^group' or 'kill|idle'")
 	window := flag.Duration("idle", 30*time.Second, "how long to watch an idle leader")
 	flag.Parse()

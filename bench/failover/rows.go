@@ -29,7 +29,7 @@ type series struct {
 
 func (b *bench) rows() []row {
 	brief := func(t tool, f fault) *series { return &series{tool: t, fault: f, brief: true, lanes: 1} }
-	slow := func(t tool, f fault) *series { return &series{tool: t, fault: f, lanes: 2} }
+	slow := func(t tool, f fault) *series { return &series{tool: t, fault: f, lanes: 3} }
 	var (
 		etcdctlKilled  = slow(b.etcdctl(), kill)
 		etcdctlStopped = brief(b.etcdctl(), stopWithChild)

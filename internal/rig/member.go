@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -53,11 +54,20 @@ func (m *Member) Guard() (pid int) {
 	return 0
 }
 
-// Destroy ends the member and its descendants as a power cut would: none of them gets to
-// act on another's death.
+// Destroy ends the member and its descendants as a power cut would, with no release. The
+// member's own process is stopped first and killed last: a listing misses a process that is
+// being orphaned, and while a wrapper exists the next listing finds it there.
 func (m *Member) Destroy() {
-	Signal(syscall.SIGSTOP, m.Tree()...)
-	Signal(syscall.SIGKILL, m.Tree()...)
+	m.Signal(syscall.SIGSTOP)
+	for clean := 0; clean < 2; clean++ {
+		living := slices.DeleteFunc(m.Tree(), func(pid int) bool { return pid == m.Process.Pid || !proc.Alive(pid) })
+		if len(living) > 0 {
+			Signal(syscall.SIGKILL, living...)
+			time.Sleep(time.Millisecond)
+			clean = -1
+		}
+	}
+	m.Signal(syscall.SIGKILL)
 	<-m.done
 }
 

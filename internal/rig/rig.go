@@ -135,12 +135,9 @@ func (r *Rig) Output() string {
 func (r *Rig) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var trees []int
 	for _, m := range r.members {
-		trees = append(trees, m.Tree()...)
+		m.Signal(syscall.SIGSTOP) // So that no death starts a successor's job behind our back.
 	}
-	// Frozen first, so that no death starts a successor's job behind our back.
-	Signal(syscall.SIGSTOP, trees...)
 	for _, m := range r.members {
 		m.Destroy()
 	}
