@@ -37,6 +37,23 @@ func TestPreemptedLeaderRenewsUntilItsWorkHasStopped(t *testing.T) {
 	}
 }
 
+func TestPreemptorIsNotOvertakenByAShorterLease(t *testing.T) {
+	// E ranks first but is deaf, so D waits a stagger, which is long against A's and B's.
+	members := cast("ABCde", "ab")
+	members[a].Lease, members[b].Lease = length/10, length/10
+	members[d].Candidate.Priority, members[d].Candidate.Preempt = 1, true
+	members[e].Candidate.Priority, members[e].Lease = 2, length/10
+	s := running(t, members)
+	for member := range e {
+		s.CutOneWay(member, e)
+	}
+	s.Stand(e, job)
+	s.Stand(d, job)
+	if s.Run(length); len(s.Terms) != 2 || s.Terms[1].Member != d {
+		t.Errorf("there were %d terms", len(s.Terms))
+	}
+}
+
 func TestDeafCandidateDoesNotPreempt(t *testing.T) {
 	members := cast("ABC", "a")
 	members[c].Candidate.Priority, members[c].Candidate.Preempt = 1, true

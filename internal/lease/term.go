@@ -7,12 +7,14 @@ import (
 
 // term is this node's own claim or term.
 type term struct {
-	token    int64
-	grants   pledges
-	deadline time.Duration
-	length   time.Duration // of the shortest grant
-	yielding bool
-	heir     string
+	token     int64
+	grants    pledges
+	deadline  time.Duration
+	length    time.Duration // of the shortest grant
+	yielding  bool
+	heir      string
+	best      Rank // of the candidates that have voted on a renewal
+	preempted bool
 }
 
 func (n *Node) ownTerm(e *election) Term { return Term{n.self, e.term.token} }
@@ -69,7 +71,14 @@ func (s *step) countRenewal(e *election, a *Answer, v *Vote, sent time.Duration)
 		s.report(e, Extended, "")
 	}
 	// Only a vote preempts, since it proves that the candidate can hear as well as send.
-	if v.News.Standing && v.News.Preempt && v.News.Priority > e.wish.Priority {
+	if !v.News.Standing {
+		return
+	}
+	if r := (Rank{a.From.Name, a.From.Incarnation, v.News.Priority}); e.term.best.Name == "" || r.compare(e.term.best) < 0 {
+		e.term.best = r
+	}
+	if v.News.Preempt && v.News.Priority > e.wish.Priority {
+		e.term.preempted = true
 		s.yield(e, "preempted by "+a.From.Name)
 	}
 }
@@ -149,6 +158,11 @@ func (s *step) stepDown(e *election) (heir string) {
 		if e.term.yielding {
 			e.modestUntil = s.now + silence(s.lease)
 		}
+	}
+	// A preempted leader names its heir. Otherwise a worse candidate with a shorter stagger could
+	// slip in first, be preempted in turn, and so on for ever.
+	if e.term.preempted && e.term.heir == "" {
+		e.term.heir = e.term.best.Name
 	}
 	if slices.ContainsFunc(e.rivals, func(r rival) bool { return r.Name == e.term.heir }) {
 		heir = e.term.heir
