@@ -21,6 +21,7 @@ func (c *cluster) restart(name string, change func(*group.Config)) {
 
 // The leader has no vote here, so that one term sees a majority of the voters change.
 func TestChangingTheLease(t *testing.T) {
+	t.Parallel()
 	for name, leases := range map[string][2]time.Duration{"shorter": {3 * lease, lease}, "longer": {lease, 2 * lease}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAHalfFailedSwitchChangesNoLeader(t *testing.T) {
+	t.Parallel()
 	for name, cuts := range map[string][][2]string{
 		"both ways":       {{"a", "b"}, {"b", "a"}},
 		"from the leader": {{"a", "b"}},
@@ -44,6 +45,7 @@ func TestAHalfFailedSwitchChangesNoLeader(t *testing.T) {
 }
 
 func TestPartialConnectivity(t *testing.T) {
+	t.Parallel()
 	five := []string{"a", "b", "c", "d", "e"}
 	for name, keep := range map[string]func(x, y string) bool{
 		"only one standby has links": func(x, _ string) bool { return x == "c" },
