@@ -50,6 +50,7 @@ func TestTwoMachinesAndAWitness(t *testing.T) {
 	}
 	first := f.after(rig.Line{})
 	check(first)
+	witness.Signal(syscall.SIGHUP)
 
 	other := map[string]string{"a": "b", "b": "a"}[first.Name]
 	if _, err := f.primus("handover", "--to", "w"); err == nil {

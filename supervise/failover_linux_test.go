@@ -79,8 +79,8 @@ func TestAnyOneSurvivorKillsTheJob(t *testing.T) {
 			rig.Signal(syscall.SIGKILL, victims...)
 			f.after(term)
 			f.wantDead(pids...)
-			if leader.Running() != (survivor == "wrapper") {
-				t.Errorf("the wrapper is running: %v", leader.Running())
+			if survivor == "wrapper" {
+				f.awaitStanding()
 			}
 		})
 	}

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"os/signal"
+	"syscall"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -30,6 +33,9 @@ in all of the group's elections; --election only chooses the one that --http sho
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, stop := interruptible(cmd)
 		defer stop()
+		if !isTerminal(cmd.ErrOrStderr()) {
+			signal.Ignore(syscall.SIGHUP) // A service manager's reload, which a standby ignores too.
+		}
 		err := flags.resolve(cmd)
 		if flags.url != "" {
 			return usagef("only a group needs a witness: give --peers instead of --store")
