@@ -21,6 +21,9 @@ func (c *cluster) restart(name string, change func(*group.Config)) {
 
 // The leader has no vote here, so that one term sees a majority of the voters change.
 func TestChangingTheLease(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for many leases")
+	}
 	t.Parallel()
 	for name, leases := range map[string][2]time.Duration{"shorter": {3 * lease, lease}, "longer": {lease, 2 * lease}} {
 		t.Run(name, func(t *testing.T) {

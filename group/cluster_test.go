@@ -23,7 +23,14 @@ const lease = time.Second
 const job = "job"
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "32") // The tests mostly wait for leases to pass.
+	// The tests mostly wait for leases to pass. But the short run has the race detector,
+	// under which the handshakes of many clusters at once would starve the renewals.
+	flag.Parse()
+	parallel := "12"
+	if testing.Short() {
+		parallel = "3"
+	}
+	_ = flag.Set("test.parallel", parallel)
 	os.Exit(m.Run())
 }
 
