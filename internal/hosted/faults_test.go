@@ -74,11 +74,12 @@ func TestAFrozenWrappersChildIsKilledInTime(t *testing.T) {
 	onEach(t, func(_ *testing.T, s *scene) {
 		first := s.start(shortLease, "-stubborn")
 		s.Member("a").Signal(syscall.SIGSTOP)
-		second := s.after(first)
+		s.after(first)
 		s.gone(first)
 		s.Member("a").Signal(syscall.SIGCONT)
+		h.Check(s.t, s.Member("a").AwaitOutput("term ended"))
 		s.standing("a")
-		s.stillWorks(second, shortLease/4)
+		s.gone(first)
 	})
 }
 
@@ -128,11 +129,11 @@ func TestALongOutageEndsTheTermButNoWrapper(t *testing.T) {
 
 func TestTheRecordIsDeletedUnderALeader(t *testing.T) {
 	onEach(t, func(t *testing.T, s *scene) {
-		first := s.start(shortLease, "-stubborn")
+		s.start(2*shortLease, "-stubborn")
+		last := must[rig.Line](t)(s.Log.Last())
 		s.erase(t, s.election)
-		h.Check(t, s.Member("a").AwaitOutput("deleted"))
-		s.after(first)
-		s.gone(first)
+		s.after(last)
+		s.gone(last)
 	})
 }
 

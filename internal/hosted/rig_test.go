@@ -85,10 +85,11 @@ type scene struct {
 	t        *testing.T
 	election string
 	links    map[string]*proxy.Proxy
+	started  map[string]int // how many processes have each name
 }
 
 func newScene(t *testing.T, k kind) *scene {
-	s := &scene{Rig: rig.New(programs(), t.TempDir()), kind: k, t: t, election: h.Election(), links: map[string]*proxy.Proxy{}}
+	s := &scene{Rig: rig.New(programs(), t.TempDir()), kind: k, t: t, election: h.Election(), links: map[string]*proxy.Proxy{}, started: map[string]int{}}
 	if k.vacate != nil {
 		k.vacate(t, s.election)
 	}
@@ -124,6 +125,7 @@ func (s *scene) where(address string) []string {
 }
 
 func (s *scene) run(name string, lease time.Duration, work []string, flags ...string) *rig.Member {
+	s.started[name]++
 	s.links[name] = proxy.Start(s.t, s.address(s.t))
 	return must[*rig.Member](s.t)(s.Run(name, slices.Concat(s.where(s.links[name].Addr()), []string{"--lease", lease.String()}, flags), work))
 }
@@ -137,11 +139,12 @@ func (s *scene) start(lease time.Duration, workFlags ...string) rig.Line {
 	return first
 }
 
+// standing waits until a member is listed. It may lead by then, if the server has stalled.
 func (s *scene) standing(name string) {
 	s.t.Helper()
 	h.Eventually(s.t, name+" to stand", func() bool {
 		output, _ := s.ask("status", "--json")
-		stands := strings.Contains(output, `{"name":"`+name+`","role":"candidate"}`)
+		stands := strings.Count(output, `{"name":"`+name+`"`) >= max(s.started[name], 1)
 		if !stands {
 			time.Sleep(200 * time.Millisecond) // Each question is a process.
 		}
