@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -15,7 +16,7 @@ const hazards = "=+-@#%/(`"
 // needsGuard reports whether a cell would be taken for anything but its text.
 func needsGuard(cell string) bool {
 	cell = strings.TrimLeft(cell, "'")
-	return cell != "" && (strings.IndexByte(hazards, cell[0]) >= 0 || wholeNumber(cell) != cell)
+	return cell != "" && (strings.IndexByte(hazards, cell[0]) >= 0 || isDashes(cell) || wholeNumber(cell) != cell)
 }
 
 // cellFor writes a name as a cell. An apostrophe in front tells a spreadsheet that it is text.
@@ -40,8 +41,12 @@ func nameIn(cell string) string {
 	return norm.NFC.String(wholeNumber(cell))
 }
 
-// wholeNumber turns 12.0 and 1.2e+01, as pandas and NumPy write them, into 12.
+// wholeNumber turns 12.0 and 1.2e+01, as pandas and NumPy write them, into 12, and so the
+// full-width digits that East Asian keyboards type.
 func wholeNumber(cell string) string {
+	if cell != "" && cell[0] >= utf8.RuneSelf && strings.Trim(cell, "０１２３４５６７８９") == "" {
+		return norm.NFKC.String(cell)
+	}
 	if cell == "" || !isDigit(cell[0]) || !strings.HasSuffix(cell, ".0") && !strings.Contains(cell, "+") {
 		return cell
 	}
@@ -55,4 +60,18 @@ func wholeNumber(cell string) string {
 func isSpreadsheetError(text string) bool {
 	return strings.HasPrefix(text, "#") && slices.ContainsFunc([]string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"},
 		func(mark string) bool { return strings.HasPrefix(text, mark) })
+}
+
+// isDashes reports whether a cell only marks a gap, or underlines a heading.
+func isDashes(cell string) bool {
+	return cell != "" && (cell[0] == '-' || cell[0] >= utf8.RuneSelf) && strings.Trim(cell, "-–—") == ""
+}
+
+// ungrouped returns a number such as 1,004 or 1 004 without its thousands separators, or
+// else the empty text.
+func ungrouped(name string) string {
+	if len(name) < 5 || !isDigit(name[0]) || plainNumber(name) >= 0 || !patterns().grouped.MatchString(name) {
+		return ""
+	}
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > '9' }), "")
 }

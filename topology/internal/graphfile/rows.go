@@ -128,7 +128,7 @@ func (s *splitter) record(text string, lazy bool) ([]string, int, error) {
 
 // tidy trims cells, and drops what is no column: an arrow between the ends, NetworkX's
 // dictionary of attributes, a remark after them, and empty cells at the end. A failed
-// formula leaves its cell empty.
+// formula or a dash leaves its cell empty.
 func (s *splitter) tidy(cells []string) []string {
 	if s.separator == blanks && len(cells) > 2 && slices.Contains(arrows, cells[1]) {
 		cells = slices.Delete(cells, 1, 2)
@@ -139,7 +139,7 @@ func (s *splitter) tidy(cells []string) []string {
 		if s.endsRow(i, cell) {
 			break
 		}
-		if isSpreadsheetError(cell) {
+		if isSpreadsheetError(cell) || isDashes(cell) {
 			cell = ""
 		}
 		if cells[i] = nameIn(cell); cell != "" {

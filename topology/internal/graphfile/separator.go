@@ -39,11 +39,12 @@ func isRegular(lines []string) bool {
 	})
 }
 
-var patterns = sync.OnceValue(func() (p struct{ quoted, blankSeparated *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ quoted, blankSeparated, grouped *regexp.Regexp }) {
 	p.quoted = regexp.MustCompile(`"[^"]*"`)
 	// Two plain names between blanks, and then nothing but numbers, a dictionary or a remark.
 	// Tabs in such a line may only align the columns, and commas belong to its tail.
 	p.blankSeparated = regexp.MustCompile(`^ *(?:\d+\s+\d+(?:\s+-?\d+,\d+)*|[^\s,;|]+\s+[^\s,;|]+)(?:\s+-?[\d.]+)*(?:\s+(?:\{.*\}|#\s.*))?\s*$`)
+	p.grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:[,.'’\pZ]\d{3}){1,2}$`)
 	return p
 })
 
