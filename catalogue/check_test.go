@@ -209,3 +209,14 @@ func TestFranklinOvertakeNeedNotElectTheBest(t *testing.T) {
 		t.Errorf("got %+v, and with the best ID promised %+v", report, stricter)
 	}
 }
+
+func TestALargeTwoWayRingTakesASinglePath(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes too long under the race detector")
+	}
+	spec := catalogue.Spec{Algorithm: "franklin", Topology: "ring:100", Seed: 1}
+	_, report, err := checkSpec(t, spec, check.Options{Limits: check.Limits{MaxStates: 100_000}})
+	if err != nil || report.States != 1201 {
+		t.Errorf("got %d states and %v, want a proof in 1201", report.States, err)
+	}
+}

@@ -24,6 +24,9 @@ type claim struct {
 // maxSweeps is when a node's graph is taken to grow without end, and its claims are given up.
 const maxSweeps = 64
 
+// maxRelayNodes is the largest network that gets [prover.relaySweeps], whose cost is cubic.
+const maxRelayNodes = 512
+
 // prover tests the guesses of the reduction, one node at a time, while no search is running.
 //
 // A move e that leads from s to t keeps its claim if, for each known move f from t that
@@ -55,12 +58,21 @@ func (p *prover) review() bool {
 	for round, grew := 0, true; grew; round++ {
 		p.sweep, p.causes, grew = p.sweep+1, nil, false
 		for i := range claims {
-			grew = p.test(claims[i], round >= maxSweeps) || grew
+			grew = p.test(claims[i], round >= maxSweeps+p.relaySweeps()) || grew
 		}
 	}
 	stand := !slices.ContainsFunc(slices.Concat(claims...), func(m *move) bool { return m.refuted })
 	p.doubted = p.doubted || !stand
 	return p.budget.Err() == nil && (!p.doubted || p.openPorts()) && stand
+}
+
+// relaySweeps returns the further sweeps allowed to nodes that recall. What a skipped move
+// sends becomes known to one more relay in each sweep, and may have to pass them all.
+func (p *prover) relaySweeps() int {
+	if !p.recalls || len(p.nodes) > maxRelayNodes {
+		return 0
+	}
+	return len(p.nodes)
 }
 
 // openPorts works out where messages can arrive, and reports whether the ports that were

@@ -29,7 +29,8 @@ func prove(b *budget, code machine, setup election.Setup, options *Options, work
 	}
 	recalling := prover{system: newSystem(b, code, setup, options)}
 	recalling.recalls = true
-	report, err = recalling.finish(1, new(1<<18+256*path))
+	// Each sweep of the review goes over the whole path, and a ring needs one for each node.
+	report, err = recalling.finish(1, new(1<<18+(256+12*int64(recalling.relaySweeps()))*path))
 	// No run repeats itself here, so an endless one would be reported as over the bound.
 	if wrong, ok := errors.AsType[*election.Violation](err); err == nil || ok && wrong.Property != election.OverBound {
 		return report, err
