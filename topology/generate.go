@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// ErrNoGenerator is returned by [Generate] for text that names no generator, and so may
+// errNoGenerator is returned by [Generate] for text that names no generator, and so may
 // name a file.
-var ErrNoGenerator = errors.New("no such generator")
+var errNoGenerator = errors.New("no such generator")
 
 // Generators lists the forms that [Generate] takes.
 const Generators = "ring:N, line:N, star:N, tree:N, complete:N, hypercube:DIMENSIONS, torus:ROWSxCOLUMNS, chordal:N, random:NODES,LINKS"
@@ -57,7 +57,7 @@ func Generate(text string, seed uint64) (*Network, error) {
 	case "random":
 		return two("random:20,40", func(nodes, links int) (*Network, error) { return NewRandom(nodes, links, seed) })
 	}
-	return nil, fmt.Errorf("%w: %q is none of %s", ErrNoGenerator, text, Generators)
+	return nil, fmt.Errorf("%w: %q is none of %s", errNoGenerator, text, Generators)
 }
 
 func parseSize(text, size, example string) (int, error) {

@@ -38,7 +38,7 @@ func Load(text string, options Options) (*Network, error) {
 	switch {
 	case err == nil:
 		defer file.Close()
-	case !errors.Is(generatorErr, ErrNoGenerator):
+	case !errors.Is(generatorErr, errNoGenerator):
 		return nil, generatorErr
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%q is neither a file nor one of %s", text, Generators)

@@ -29,6 +29,9 @@ func roundTrip(t rapid.TB, n *topology.Network, format topology.Format) error {
 		return err
 	}
 	back, err := topology.Read("no extension", file.Bytes(), topology.Options{})
+	if err != nil && strings.HasSuffix(err.Error(), "--columns 1,2 if two") { // Names such as Oslo and OSLO.
+		back, err = topology.Read("no extension", file.Bytes(), topology.Options{Columns: "1,2"})
+	}
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, &file)
 	}

@@ -66,12 +66,3 @@ func isSpreadsheetError(text string) bool {
 func isDashes(cell string) bool {
 	return cell != "" && (cell[0] == '-' || cell[0] >= utf8.RuneSelf) && strings.Trim(cell, "-–—") == ""
 }
-
-// ungrouped returns a number such as 1,004 or 1 004 without its thousands separators, or
-// else the empty text.
-func ungrouped(name string) string {
-	if len(name) < 5 || !isDigit(name[0]) || plainNumber(name) >= 0 || !patterns().grouped.MatchString(name) {
-		return ""
-	}
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > '9' }), "")
-}

@@ -48,25 +48,7 @@ func readTable(b *builder, text, columns string) error {
 		}
 		b.link(r.cells[t.ends[0]], r.cells[t.ends[1]])
 	}
-	return cmp.Or(t.err, t.checkSpellings(b))
-}
-
-// checkSpellings refuses a number that appears both with and without thousands separators, as
-// when a spreadsheet formats only one column. The two may be one node, or may not.
-func (t *table) checkSpellings(b *builder) error {
-	grouped := map[string]string{}
-	for _, name := range b.Names {
-		if plain := ungrouped(name); plain != "" {
-			grouped[plain] = name
-		}
-	}
-	for _, plain := range b.Names {
-		if name, both := grouped[plain]; both {
-			return errorAt(lineOf(t.text, strings.Index(t.text, name)),
-				"%s and %s may be one node or two; save the numbers without thousands separators", excerpt(name), excerpt(plain))
-		}
-	}
-	return nil
+	return cmp.Or(t.err, t.checkNumbers(b.Names), t.checkTyping(b.Names))
 }
 
 // sample fills the body, and reports whether the names look like hashtags.
