@@ -9,10 +9,9 @@ import (
 	"github.com/primus-election/primus/protocol"
 )
 
-// Promised returns the ID that must win, as the user knows it, or false if the algorithm
-// promises no particular one. The set-up's initiators must be the nodes that did wake by
-// themselves: see [Started].
-func (e Entry) Promised(setup *election.Setup) (protocol.ID, bool) {
+// promised returns the ID that must win, as the user knows it, or false if the algorithm
+// promises no particular one.
+func (e Entry) promised(setup *election.Setup) (protocol.ID, bool) {
 	field := *setup
 	switch e.Winner {
 	case BestID:
@@ -29,14 +28,15 @@ func (e Entry) Promised(setup *election.Setup) (protocol.ID, bool) {
 }
 
 // Judge holds a result to the algorithm's own promises, its winner and its bound, and returns
-// nil if it keeps them. The initiators are as for [Entry.Promised].
+// nil if it keeps them. The set-up's initiators must be the nodes that did wake by themselves:
+// see [Started].
 func (e Entry) Judge(setup *election.Setup, result election.Result) *election.Violation {
 	return e.judge(setup, result, e.Bound(setup, result.Stages))
 }
 
 func (e Entry) judge(setup *election.Setup, result election.Result, bound int64) *election.Violation {
 	leader := result.LeaderNode
-	promised, particular := e.Promised(setup)
+	promised, particular := e.promised(setup)
 	switch {
 	case leader >= 0 && particular && result.Leader != promised:
 		return election.Violate(election.WrongWinner, "%s leads, but %s is %d", setup.Describe(leader), e.Winner, promised)

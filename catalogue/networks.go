@@ -75,7 +75,7 @@ func hypercubeEntries() []Entry {
 func torusEntries() []Entry {
 	return []Entry{{
 		Name: "torus",
-		Summary: "Each candidate marks the boundary of a square that grows from stage to stage. Few squares close undisturbed, " +
+		Summary: "A candidate sends its ID round a square, a larger one in each stage. Few squares close undisturbed, " +
 			"and of those that cross at most half go on. The sides of the torus tell after which stage only one can be left.",
 		Source:  "after Peterson, 1985",
 		Network: topology.Torus, Oriented: true, Winner: SomeInitiator,
@@ -192,8 +192,8 @@ func squaresBound(network *topology.Network) float64 {
 	return bound
 }
 
-// traversalFor returns the cheapest traversal that suits a network, and the most hops that
-// all tokens of one level make with it.
+// traversalFor returns the cheapest traversal that suits a network, and its bound on the
+// hops within one level.
 func traversalFor(network *topology.Network) (traversal graph.Traversal[graph.Trail], hops int64) {
 	switch n := int64(network.Nodes()); {
 	case network.Kind == topology.Ring && network.Oriented:

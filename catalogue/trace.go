@@ -14,8 +14,8 @@ import (
 	"github.com/primus-election/primus/topology"
 )
 
-// TraceVersion is the version of the format that [Trace] has.
-const TraceVersion = 1
+// traceVersion is the version of the format that [Trace] has.
+const traceVersion = 1
 
 const (
 	maxTraceSteps = 5_000_000
@@ -50,7 +50,7 @@ type TracedNetwork struct {
 
 // Trace returns the trace of some steps in this run, with its set-up as it stands now.
 func (r *Run) Trace(steps []election.Step) *Trace {
-	t := &Trace{Version: TraceVersion, Spec: r.Spec, Initiators: r.Setup.Initiators, Steps: append([]election.Step{}, steps...)}
+	t := &Trace{Version: traceVersion, Spec: r.Spec, Initiators: r.Setup.Initiators, Steps: append([]election.Step{}, steps...)}
 	t.Spec.Topology, t.Spec.Schedule = r.unshuffled.Name, r.Options.Schedule
 	for node := range r.unshuffled.Nodes() {
 		t.IDs = append(t.IDs, r.Setup.ID(node))
@@ -103,8 +103,8 @@ func ReadTrace(r io.Reader) (*Trace, error) {
 	switch {
 	case limited.N == 0:
 		return nil, fmt.Errorf("the trace is longer than the limit of %d MiB", maxTraceBytes>>20)
-	case t.Version > TraceVersion:
-		return nil, fmt.Errorf("the trace has version %d, and this program reads up to version %d; use a newer one", t.Version, TraceVersion)
+	case t.Version > traceVersion:
+		return nil, fmt.Errorf("the trace has version %d, and this program reads up to version %d; use a newer one", t.Version, traceVersion)
 	case err != nil:
 		return nil, fmt.Errorf("this is no complete trace in JSON: %w", err)
 	case t.Version < 1:

@@ -24,8 +24,7 @@ type Oriented struct {
 	beaten, done bool
 }
 
-// Probe carries a candidate's ID, clockwise in odd phases, or once Done is set the news
-// that ID leads.
+// Probe carries a candidate's ID, clockwise in odd phases, or with Done the winner's.
 type Probe struct {
 	ID protocol.ID
 	// Distance is how many places from its candidate the probe's next stop lies, and Left

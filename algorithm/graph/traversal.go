@@ -6,8 +6,8 @@ import (
 	"github.com/primus-election/primus/protocol"
 )
 
-// Traversal steers a token of [KKM] on a walk that visits every node and ends where it
-// began. It returns the port by which the token leaves a node, or NoPort when the walk is
+// Traversal steers a token of [KKM] through the whole network and back to its
+// origin. It returns the port by which the token leaves a node, or NoPort when the walk is
 // over. Memory belongs to this node and this walk; it is zero at the first visit, and must
 // be plain data like any state.
 type Traversal[T any] func(at Visit, memory *T) protocol.Port

@@ -27,7 +27,7 @@ type Oriented struct {
 	beaten, done bool
 }
 
-// Match is a champion's challenge or, once Done is set, the news that ID leads.
+// Match is a champion's challenge. With Done it names the leader instead.
 type Match struct {
 	ID protocol.ID
 	// Crossed has a bit for each dimension in which the challenger differs from the

@@ -3,9 +3,9 @@ package ring
 import "github.com/primus-election/primus/protocol"
 
 // Alternate is one node of the election in alternating directions. Candidates send clockwise in
-// odd steps and anticlockwise in even ones, and each that hears a better ID drops out. A step
-// has at least as many candidates as the next two together, so their number falls as the
-// Fibonacci numbers do.
+// odd steps and anticlockwise in even ones, and each that hears a better ID drops out. Whoever
+// survives two steps has outlived a rival in the first, so the field shrinks at least as fast
+// as the Fibonacci numbers do.
 //
 // Assumes: an oriented ring.
 // Winner: the best ID.

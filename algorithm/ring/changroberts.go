@@ -5,7 +5,7 @@ import "github.com/primus-election/primus/protocol"
 // ChangRoberts is one node of the election by Chang and Roberts (1979). A node forwards
 // only IDs that beat its own, so the best ID alone completes the circle.
 //
-// Assumes: a one-way ring of unknown size, and distinct IDs. Links may reorder.
+// Assumes: distinct IDs on a one-way ring, whose size no node needs to know. Links may reorder.
 // Winner: the best ID.
 // Bound: n(n+1)/2 messages, n·H(n) on average over all orders, and n announcements.
 type ChangRoberts struct{ self protocol.ID }

@@ -71,7 +71,7 @@ func (o *Oriented) enter(stage uint8, out *protocol.Out[Message]) {
 	o.Receive(protocol.NoPort, Message{Kind: Look, Stage: stage, ID: o.self}, out)
 }
 
-// finish spreads the result like a comb: east along the leader's row, and north from there.
+// finish passes the result on. The leader's row carries it eastward, and starts it up each column.
 func (o *Oriented) finish(leader protocol.ID, eastward, northward int32, out *protocol.Out[Message]) {
 	*o = Oriented{layout: o.layout, done: true} // What is forgotten the checker need not tell apart.
 	out.Decide(leader)

@@ -1,6 +1,6 @@
 // Package torus holds the elections on tori: one for ports that are numbered by the compass,
-// and one for ports in any order. In both, each candidate marks the boundary of a square
-// that grows from stage to stage, and squares that overlap knock each other out.
+// and one for ports in any order. In both, a candidate sends its ID round a square, a larger
+// one in each stage, and squares that overlap knock each other out.
 package torus
 
 // Stage is one stage of the plan that all nodes work out from the sides of the torus.

@@ -132,8 +132,8 @@ func (u *Unoriented) corner(a, b protocol.Port) protocol.ID {
 	return protocol.NoID
 }
 
-// firstFrame makes up a compass by putting two neighbours without a corner opposite each
-// other. Only the torus of 4 by 4 has no such two, and there every order is as good.
+// firstFrame makes up a compass in which north and south are neighbours that share no
+// corner. Only the torus of 4 by 4 has no such two, and there every order is as good.
 func (u *Unoriented) firstFrame() Frame {
 	n := u.neighbours
 	switch {

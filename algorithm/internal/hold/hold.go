@@ -26,13 +26,13 @@ func (q *Queue[M]) Deliver(from protocol.Port, m M, out *protocol.Out[M], handle
 	if !handle(from, m, out) {
 		*q = append(*q, Held[M]{from, m})
 	} else if len(*q) > 0 {
-		q.Retry(out, handle)
+		q.retry(out, handle)
 	}
 }
 
-// Retry offers the held messages, starting again from the oldest after each one that is
+// retry offers the held messages, starting again from the oldest after each one that is
 // taken, until all that are left are refused.
-func (q *Queue[M]) Retry(out *protocol.Out[M], handle Handler[M]) {
+func (q *Queue[M]) retry(out *protocol.Out[M], handle Handler[M]) {
 	for i := 0; i < len(*q); i++ {
 		if held := (*q)[i]; handle(held.From, held.Msg, out) {
 			*q = slices.Delete(*q, i, i+1)

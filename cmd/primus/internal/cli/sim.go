@@ -33,7 +33,7 @@ func simCommand() *cobra.Command {
 		Short: "Simulate one election",
 		Long: `Simulate one election, and report who won and what it cost.
 
-ALGORITHM is a name from 'primus list', or auto for the cheapest that fits the network.`,
+'primus list' names the algorithms. With auto, Primus picks the one with the lowest bound.`,
 		Example: `  primus sim franklin --topology ring:64 --ids worst
   primus sim auto --topology backbone.graphml --json
   primus sim echo --topology random:6,8 --trace run.json
