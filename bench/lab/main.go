@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/primus-election/primus/bench/internal/visit"
 )
 
@@ -40,9 +38,6 @@ func main() {
 	}
 }
 
-// firstPicture is the time from the start of navigation to the frame after the first drawing.
-const firstPicture = `performance.getEntriesByName('first picture')[0].startTime`
-
 func firstPictures(open visit.Open, loads int) error {
 	fmt.Printf("| first picture, in a new tab | median | slowest | within %d ms |\n| --- | ---: | ---: | --- |\n", firstPictureMS)
 	for _, r := range []run{
@@ -58,7 +53,7 @@ func firstPictures(open visit.Open, loads int) error {
 			if err != nil {
 				return err
 			}
-			if times[i], err = chromedp.Run(tab, chromedp.Evaluate[float64](firstPicture)); err != nil {
+			if times[i], err = visit.FirstPicture(tab); err != nil {
 				return err
 			}
 		}
@@ -68,22 +63,6 @@ func firstPictures(open visit.Open, loads int) error {
 	}
 	return nil
 }
-
-// scrub drags the slider from one end to the other, and counts the frames that showed a new step.
-const scrub = `(async () => {
-	const [slider, caption, count] = ['scrub', 'position', 'count'].map((id) => document.getElementById(id));
-	const moves = 240, shown = new Set(), start = performance.now();
-	let last = start, slowest = 0;
-	for (let move = 1; move <= moves; move++) {
-		slider.value = Math.round(slider.max * move / moves);
-		slider.dispatchEvent(new Event('input'));
-		await new Promise(requestAnimationFrame);
-		shown.add(caption.textContent);
-		slowest = Math.max(slowest, performance.now() - last);
-		last = performance.now();
-	}
-	return {Rate: shown.size * 1000 / (last - start), Slowest: slowest, Messages: count.textContent, Load: ` + firstPicture + `};
-})()`
 
 func scrubs(open visit.Open) error {
 	fmt.Printf("\n| scrubbing 1,000 nodes | messages | first picture | frames a second | slowest frame | at least %d |\n", framesPerSecond)
@@ -97,10 +76,7 @@ func scrubs(open visit.Open) error {
 		if err != nil {
 			return err
 		}
-		got, err := chromedp.Run(tab, chromedp.Evaluate[struct {
-			Rate, Slowest, Load float64
-			Messages            string
-		}](scrub, chromedp.EvalAwaitPromise))
+		got, err := visit.Scrub(tab)
 		if err != nil {
 			return err
 		}
