@@ -40,7 +40,9 @@ func (s *step) admit(a *Answer, sent time.Duration) {
 	case len(a.Voters) > 0 && !compatible(s.voters, a.Voters):
 		conflict := fmt.Sprintf("the voters here are %s, but at %s they are %s; add or remove one voter at a time",
 			strings.Join(s.voters, ","), a.From.Name, strings.Join(a.Voters, ","))
-		if yields {
+		// A member that has been part of a group stays, or one stale voter that came back
+		// would stop all the others.
+		if yields || junior && !s.joined {
 			s.turnAway(conflict)
 		} else if s.now >= s.links.warnAt {
 			s.links.warnAt = s.now + 10*s.lease

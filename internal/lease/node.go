@@ -19,6 +19,7 @@ type Node struct {
 	list    uint64   // their digest
 	lease   time.Duration
 	born    time.Duration // on the driver's clock
+	joined  bool          // a majority has answered it at some time
 	refusal string        // why the node was turned away
 
 	floor int64 // every claim must be above it

@@ -220,6 +220,24 @@ func TestRuleOneListContainsTheOther(t *testing.T) {
 	s.turnedAway(d, "add or remove one voter at a time")
 }
 
+func TestAConflictingVoterThatStartsOutOfReachIsTurnedAwayLater(t *testing.T) {
+	s := stage(t, cast("ABCd", "a"), nil)
+	for member := range d {
+		s.Start(member)
+	}
+	first := s.leads(a, 2*length)
+	s.Isolate(d)
+	s.Members[d].Voters = []string{"a", "b", "d"}
+	s.Start(d)
+	s.stays(first, 2*length)
+	s.HealAll()
+	s.Stand(d, job)
+	s.stays(first, length)
+	if got := s.saw(d, lease.TurnedAway); len(got) != 1 {
+		t.Errorf("d was turned away with %v", got)
+	}
+}
+
 func TestRuleEveryListCounts(t *testing.T) {
 	// F still lists ABC when the voters have moved on to ABCDE.
 	s := running(t, cast("ABCdef", ""))

@@ -161,6 +161,7 @@ func (s *step) collect(a *Answer) {
 	if s.admit(a, sent.at); s.refusal != "" {
 		return
 	}
+	s.joined = s.joined || sent.voters >= majority(s.voters)
 	for i := range a.Votes {
 		s.count(a, &a.Votes[i], sent.at)
 	}
