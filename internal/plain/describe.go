@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/primus-election/primus/protocol"
 )
@@ -55,71 +56,127 @@ func addressable(v reflect.Value) reflect.Value {
 	return copied
 }
 
-func (d describer) fields(v reflect.Value) []Field {
-	fields := []Field{}
-	for field, part := range v.Fields() {
-		part = reflect.NewAt(field.Type, part.Addr().UnsafePointer()).Elem()
+// shown is a field that a description includes.
+type shown struct {
+	name  string
+	index []int
+}
+
+// shownFields holds a []shown for each struct type, since a recording describes a state after
+// every step and reflection is slow to list fields.
+var shownFields sync.Map
+
+func shownOf(t reflect.Type) []shown {
+	if known, ok := shownFields.Load(t); ok {
+		return known.([]shown)
+	}
+	var fields []shown
+	for field := range t.Fields() {
 		switch {
 		case !counts(field):
-		case field.Anonymous && part.Kind() == reflect.Struct:
-			fields = append(fields, d.fields(part)...)
+		case field.Anonymous && field.Type.Kind() == reflect.Struct:
+			for _, inner := range shownOf(field.Type) {
+				fields = append(fields, shown{inner.name, slices.Concat(field.Index, inner.index)})
+			}
 		default:
-			fields = append(fields, Field{field.Name, d.text(part)})
+			fields = append(fields, shown{field.Name, field.Index})
 		}
+	}
+	shownFields.Store(t, fields)
+	return fields
+}
+
+// in returns the field of an addressable struct, readable even if it is unexported.
+func (f shown) in(v reflect.Value) reflect.Value {
+	part := v.FieldByIndex(f.index)
+	if part.CanInterface() {
+		return part
+	}
+	return reflect.NewAt(part.Type(), part.Addr().UnsafePointer()).Elem()
+}
+
+func (d describer) fields(v reflect.Value) []Field {
+	all := shownOf(v.Type())
+	fields, text := make([]Field, len(all)), make([]byte, 0, 128)
+	for i, field := range all {
+		text = d.appendValue(text[:0], field.in(v))
+		fields[i] = Field{field.name, string(text)}
 	}
 	return fields
 }
 
-func (d describer) text(v reflect.Value) string {
+func (d describer) text(v reflect.Value) string { return string(d.appendValue(nil, v)) }
+
+func (d describer) appendValue(text []byte, v reflect.Value) []byte {
 	kind := v.Kind()
 	if (kind == reflect.Map || kind == reflect.Slice || kind == reflect.Array) && v.Len() > maxEntries {
-		return fmt.Sprint(v.Len(), " entries")
+		return fmt.Append(text, v.Len(), " entries")
 	}
-	var parts []string
 	switch kind {
 	case reflect.Invalid:
-		return "nil"
+		return append(text, "nil"...)
 	case reflect.Struct:
-		for _, field := range d.fields(addressable(v)) {
-			switch field.Value {
-			case "false", "[]", "{}", `""`:
-			case "true":
-				parts = append(parts, field.Name)
-			default:
-				parts = append(parts, field.Name+": "+field.Value)
-			}
-		}
+		return d.appendStruct(text, addressable(v))
 	case reflect.Map:
-		for k, element := range v.Seq2() {
-			parts = append(parts, d.text(k)+": "+d.text(element))
-		}
-		slices.SortFunc(parts, func(a, b string) int { // Shorter keys first, so 9 precedes 10.
-			return cmp.Or(cmp.Compare(strings.Index(a, ": "), strings.Index(b, ": ")), cmp.Compare(a, b))
-		})
+		return d.appendMap(text, v)
 	case reflect.Slice, reflect.Array:
-		for _, element := range v.Seq2() {
-			parts = append(parts, d.text(element))
+		text = append(text, '[')
+		for i := range v.Len() {
+			if i > 0 {
+				text = append(text, ", "...)
+			}
+			text = d.appendValue(text, v.Index(i))
 		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	default:
-		return d.scalar(v)
+		return append(text, ']')
 	}
-	return "{" + strings.Join(parts, ", ") + "}"
+	return d.appendScalar(text, v)
 }
 
-func (d describer) scalar(v reflect.Value) string {
-	switch value := v.Interface().(type) {
-	case protocol.ID:
-		if value == protocol.NoID {
-			return "none"
+func (d describer) appendStruct(text []byte, v reflect.Value) []byte {
+	text = append(text, '{')
+	empty := len(text)
+	for _, field := range shownOf(v.Type()) {
+		without := len(text)
+		if without > empty {
+			text = append(text, ", "...)
 		}
-		return fmt.Sprint(d(value))
-	case protocol.Port:
-		if value == protocol.NoPort {
-			return "none"
+		text = append(text, field.name...)
+		named := len(text)
+		text = d.appendValue(append(text, ": "...), field.in(v))
+		switch string(text[named+len(": "):]) {
+		case "false", "[]", "{}", `""`:
+			text = text[:without]
+		case "true":
+			text = text[:named]
 		}
-	case string:
-		return strconv.Quote(value)
 	}
-	return fmt.Sprint(v.Interface())
+	return append(text, '}')
+}
+
+func (d describer) appendMap(text []byte, v reflect.Value) []byte {
+	var parts []string
+	for key, element := range v.Seq2() {
+		parts = append(parts, d.text(key)+": "+d.text(element))
+	}
+	slices.SortFunc(parts, func(a, b string) int { // Shorter keys first, so 9 precedes 10.
+		return cmp.Or(cmp.Compare(strings.Index(a, ": "), strings.Index(b, ": ")), cmp.Compare(a, b))
+	})
+	return append(text, "{"+strings.Join(parts, ", ")+"}"...)
+}
+
+func (d describer) appendScalar(text []byte, v reflect.Value) []byte {
+	switch t := v.Type(); {
+	case t == reflect.TypeFor[protocol.ID]() && protocol.ID(v.Int()) == protocol.NoID,
+		t == reflect.TypeFor[protocol.Port]() && protocol.Port(v.Int()) == protocol.NoPort:
+		return append(text, "none"...)
+	case t == reflect.TypeFor[protocol.ID]():
+		return strconv.AppendInt(text, int64(d(protocol.ID(v.Int()))), 10)
+	case t == reflect.TypeFor[string]():
+		return strconv.AppendQuote(text, v.String())
+	case t == reflect.TypeFor[bool]():
+		return strconv.AppendBool(text, v.Bool())
+	case v.CanInt() && t.NumMethod() == 0:
+		return strconv.AppendInt(text, v.Int(), 10)
+	}
+	return fmt.Append(text, v.Interface())
 }
