@@ -212,7 +212,7 @@ func TestFranklinOvertakeNeedNotElectTheBest(t *testing.T) {
 
 func TestALargeTwoWayRingTakesASinglePath(t *testing.T) {
 	if testing.Short() {
-		t.Skip("takes too long under the race detector")
+		t.Skip("takes too long for -short")
 	}
 	spec := catalogue.Spec{Algorithm: "franklin", Topology: "ring:100", Seed: 1}
 	_, report, err := checkSpec(t, spec, check.Options{Limits: check.Limits{MaxStates: 100_000}})
