@@ -30,7 +30,7 @@ func commands(s *site) error {
 	}
 	s.timeCommand("elect", elected, " --local")
 	ring := s.network("ring", comparedNodes)
-	for _, call := range []string{"compare", "compare --plot plot.svg", "compare --plot plot.png"} {
+	for _, call := range []string{"compare", "compare franklin echo --plot plot.svg", "compare franklin echo --plot plot.png"} {
 		s.time(commandLine, "`"+call+"`", ring, s.seeded(call+" --topology "+ring))
 	}
 	return nil
