@@ -24,6 +24,9 @@ func Preempt() Option { return func(r *runner) { r.candidate.Preempt = true } }
 // that stands with Once, without calling theirs. After a quick job the leader keeps its
 // term until one lease after its Run began, so that a process that starts a little later
 // is among them.
+//
+// A callback whose context has ended counts as interrupted, and the job is run again. One
+// that has finished all the same should return [ErrDone].
 func Once() Option { return func(r *runner) { r.candidate.Once = true } }
 
 // Wait makes Run return [ErrWaited] if this process has not led within the limit.

@@ -78,6 +78,9 @@ type Candidate struct {
 	Preempt bool
 	// Once makes the campaign end with ErrDone when another leader finishes the job.
 	Once bool
+	// Since, if not zero, is the token of an earlier term of the same job. The campaign then
+	// also ends with ErrDone if that term or a later one finished the job before it began.
+	Since int64
 }
 
 // Leader says who leads an election. Name is empty, and Token zero, while nobody does.
@@ -135,7 +138,8 @@ var (
 	// ErrYielded means that the leader stepped down on purpose: for a handover, for a
 	// preempting candidate, or because it is unhealthy.
 	ErrYielded = errors.New("stepping down")
-	// ErrDone means that a leader has finished a job that is to run [Once].
+	// ErrDone means that a leader has finished a job that is to run [Once]. A callback
+	// returns it to say so although its context has ended.
 	ErrDone = errors.New("the job is done")
 	// ErrClosed means that the store was closed.
 	ErrClosed = errors.New("the store is closed")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,6 +36,11 @@ func Run(ctx context.Context, store Store, election string, work func(context.Co
 		r.health = watchHealth(ctx, r.check, store.Lease(), r.log)
 		defer r.health.close()
 	}
+	if r.check != nil && r.candidate.Once {
+		watching, stop := context.WithCancel(ctx)
+		defer stop()
+		go r.noteFirstTerm(watching)
+	}
 	for {
 		grant, err := r.campaign(ctx)
 		if errors.Is(err, ErrDone) {
@@ -45,6 +51,7 @@ func Run(ctx context.Context, store Store, election string, work func(context.Co
 			return err
 		}
 		r.wait = 0 // It bounds the wait for the first term only.
+		r.since.CompareAndSwap(0, grant.config.Token)
 		if again, err := r.lead(ctx, grant); !again {
 			return err
 		}
@@ -63,6 +70,18 @@ type runner struct {
 
 	began  time.Time
 	health *health
+	since  atomic.Int64 // for [Candidate.Since]
+}
+
+// noteFirstTerm lets a process that is unhealthy, and so does not stand, find out later that
+// the job was done meanwhile.
+func (r *runner) noteFirstTerm(ctx context.Context) {
+	for leader := range r.store.Observe(ctx, r.election) {
+		if leader.Token > 0 {
+			r.since.CompareAndSwap(0, leader.Token)
+			return
+		}
+	}
 }
 
 // campaign stands whenever this process is healthy, until it wins.
@@ -79,7 +98,9 @@ func (r *runner) campaign(ctx context.Context) (*Grant, error) {
 			withdraw()
 			continue
 		}
-		grant, err := r.store.Campaign(standing, r.election, r.candidate)
+		candidate := r.candidate
+		candidate.Since = r.since.Load()
+		grant, err := r.store.Campaign(standing, r.election, candidate)
 		withdrawn := standing.Err() != nil
 		withdraw()
 		if err == nil || !withdrawn || errors.Is(err, ErrDone) {
@@ -117,6 +138,7 @@ func (r *runner) lead(ctx context.Context, grant *Grant) (again bool, err error)
 	term.Remaining() // Ends the term now if it ran out during a suspend.
 	cause := context.Cause(grant.ctx)
 	switch {
+	case errors.Is(err, ErrDone):
 	case ctx.Err() != nil:
 		r.release(ctx, grant, false, "asked to stop", err)
 		if err == nil || errors.Is(err, context.Canceled) {

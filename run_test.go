@@ -143,6 +143,38 @@ func TestOnceIsRunAgainAfterAFailure(t *testing.T) {
 	})
 }
 
+func TestOnceCountsAJobThatFinishedAsItWasStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cluster := primustest.NewCluster(lease)
+		a := start(t, cluster, "a", func(ctx context.Context) error {
+			<-ctx.Done()
+			return primus.ErrDone
+		}, primus.Once())
+		b := start(t, cluster, "b", func(context.Context) error { return nil }, primus.Once())
+		a.stop()
+		if err := errors.Join(<-a.ended, <-b.ended); err != nil || len(b.terms) != 0 {
+			t.Fatalf("%v; b ran %d times", err, len(b.terms))
+		}
+	})
+}
+
+func TestOnceCoversAMemberThatWasUnhealthy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cluster, began := primustest.NewCluster(lease), time.Now()
+		quick := func(context.Context) error { return nil }
+		a := start(t, cluster, "a", quick, primus.Once())
+		b := start(t, cluster, "b", quick, primus.Once(), primus.Health(func(context.Context) error {
+			if time.Since(began) < 2*lease {
+				return errors.New("not yet")
+			}
+			return nil
+		}))
+		if err := errors.Join(<-a.ended, <-b.ended); err != nil || len(b.terms) != 0 {
+			t.Fatalf("%v; b ran %d times", err, len(b.terms))
+		}
+	})
+}
+
 func TestWaitBoundsOnlyTheFirstTerm(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cluster := primustest.NewCluster(lease)

@@ -23,7 +23,7 @@ type campaign struct {
 	primus.Candidate
 	election string
 	before   predecessor
-	began    int64 // the revision at which it first stood
+	began    int64 // the revision at which it first stood for this job
 }
 
 // place is one key in the queue, with the watch that goes with it.
@@ -37,7 +37,7 @@ type place struct {
 }
 
 func (d *driver) Campaign(ctx context.Context, election string, candidate primus.Candidate) (*primus.Grant, error) {
-	c := &campaign{driver: d, Candidate: candidate, election: election, before: predecessor{driver: d}}
+	c := &campaign{driver: d, Candidate: candidate, election: election, before: predecessor{driver: d}, began: candidate.Since}
 	defer c.before.stop()
 	for {
 		p, err := c.enqueue(ctx)

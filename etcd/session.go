@@ -97,7 +97,7 @@ func (s *session) doubt(lease clientv3.LeaseID) { s.update(lease, func() { s.str
 
 // giveUp removes a ticket's key now if it can, and otherwise leaves that to sweep.
 func (s *session) giveUp(ctx context.Context, t ticket, done bool) error {
-	err := hosted.Twice(ctx, func() error { return s.remove(ctx, t, done) })
+	err := s.Resign(ctx, done, func() error { return s.remove(ctx, t, done) })
 	s.disown(t, err != nil)
 	return err
 }

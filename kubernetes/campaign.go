@@ -94,7 +94,7 @@ func (c *campaign) step(ctx context.Context) (_ *primus.Grant, wait time.Duratio
 	switch {
 	case v.err != nil:
 		return nil, 0, v.err
-	case c.Once && v.state.Done > c.done:
+	case c.Once && (v.state.Done > c.done || c.Since > 0 && v.state.Done >= c.Since):
 		return nil, 0, primus.ErrDone
 	case v.lease == nil:
 		return nil, c.create(ctx), nil

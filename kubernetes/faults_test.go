@@ -157,3 +157,20 @@ func TestADeadLeaderIsNotShown(t *testing.T) {
 		t.Errorf("the observer saw %q, and Status gives %+v; want a and then nobody", seen, h.Status(t, b, election))
 	}
 }
+
+func TestAFinishedJobIsRecordedThroughAShortOutage(t *testing.T) {
+	t.Parallel()
+	election := vacant(t)
+	a, link := open.Behind(t, h.Kubernetes(t).Address, "a", h.Lease)
+	grant := h.Lead(t, a, election)
+	link.Refuse()
+	released := make(chan error, 1)
+	go func() { released <- grant.Release(t.Context(), true) }()
+	h.Not(t, "the release gave up", released, 200*time.Millisecond)
+	link.Heal()
+	h.Check(t, h.Receive(t, "the release", released))
+	_, err := a.Campaign(t.Context(), election, primus.Candidate{Once: true, Since: grant.Term().Token()})
+	if !errors.Is(err, primus.ErrDone) {
+		t.Fatalf("a later campaign for the same job gave %v", err)
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/primus-election/primus"
-	"github.com/primus-election/primus/internal/hosted"
 )
 
 // term is a campaign that has won. Its view belongs to hold, and then to release.
@@ -67,7 +66,7 @@ func (t *term) renew(ctx context.Context) bool {
 func (t *term) release(ctx context.Context, done bool) error {
 	t.stop()
 	<-t.stopped
-	return hosted.Twice(ctx, func() error {
+	return t.Resign(ctx, done, func() error {
 		_, err := t.update(ctx, t.latest, func(v view) *draft { return v.leave(t.id, done) })
 		return err
 	})

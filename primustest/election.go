@@ -17,6 +17,7 @@ type election struct {
 	term     *term
 	heir     *campaign       // chosen by a handover
 	reason   string          // why there is no term
+	done     int64           // the token of the latest term that finished a job that runs once
 	history  []primus.Leader // every change, so that a slow observer misses none
 }
 
@@ -120,6 +121,9 @@ func (e *election) renew(t *term) {
 func (e *election) end(reason string, done bool) {
 	e.term.timer.Stop()
 	e.term.grant.Lose(reason)
+	if done {
+		e.done = e.term.token
+	}
 	e.term, e.reason = nil, reason
 	e.history = append(e.history, e.leader())
 	for _, c := range slices.Clone(e.standing) {

@@ -43,6 +43,10 @@ func (s *Store) Campaign(ctx context.Context, name string, candidate primus.Cand
 	c := &campaign{Candidate: candidate, store: s}
 	s.cluster.change(func() {
 		e = s.cluster.election(name)
+		if c.Once && c.Since > 0 && c.Since <= e.done {
+			c.err = primus.ErrDone
+			return
+		}
 		e.standing = append(e.standing, c)
 	})
 	err := s.await(ctx, func() bool { return c.grant != nil || c.err != nil })

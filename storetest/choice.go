@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"errors"
+	"time"
 
 	"github.com/primus-election/primus"
 )
@@ -71,6 +72,20 @@ func onceAfterFailure(r *rig) {
 	first.finish <- failure
 	r.returns(first.runner, failure)
 	r.next("b")
+}
+
+// onceWhileAway: a leader that lost its term, and is slow to stand again, does not repeat
+// the job that its successor has finished meanwhile.
+func onceWhileAway(r *rig) {
+	first := r.lead(r.a, primus.Once())
+	r.stand(r.b, primus.Once())
+	if err := r.a.Release(r.bounded(), first.Receipt()); err != nil {
+		r.Fatal(err)
+	}
+	receive(r, "the term of a to end", first.ctx.Done())
+	r.resign(r.next("b"))
+	time.Sleep(r.lease / 4)
+	r.resign(first)
 }
 
 // priority: the preferred candidate is next, but does not unseat the leader.

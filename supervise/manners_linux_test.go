@@ -163,6 +163,21 @@ func TestOnce(t *testing.T) {
 	}
 }
 
+// The wrapper hears of the job's success only when its term is all but over.
+func TestOnceCountsAJobThatFinishedWhileTheWrapperWasStopped(t *testing.T) {
+	f := newFixture(t, "a")
+	m := f.run("a", sh("echo ready; until [ -e go ]; do sleep 0.01; done"), "--once")
+	f.ok(m.AwaitOutput("ready"))
+	m.Signal(syscall.SIGSTOP)
+	f.ok(os.WriteFile(f.path("go"), nil, 0o600))
+	time.Sleep(f.lease)
+	m.Signal(syscall.SIGCONT)
+	f.wantExit(m, 0)
+	if !strings.Contains(m.Output(), "the work finished") {
+		t.Error("the job did not count as done")
+	}
+}
+
 func TestUnhealthyLeaderHandsOver(t *testing.T) {
 	f := newFixture(t, "a", "b", "c")
 	f.lease = shortLease

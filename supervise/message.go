@@ -9,6 +9,8 @@ import (
 	"io"
 	"syscall"
 	"time"
+
+	"github.com/primus-election/primus"
 )
 
 // Wrapper and guard talk in gob over two pipes, which the guard finds at these descriptors.
@@ -90,6 +92,8 @@ func (o outcome) err() error {
 		return o.startErr()
 	case o.Unasked && o.Status != 0:
 		return fmt.Errorf("exit status %d", o.Status)
+	case o.Unasked:
+		return primus.ErrDone // Even if the term was ending just then.
 	}
 	return nil
 }

@@ -129,6 +129,17 @@ func Send[V any](ctx context.Context, to chan<- V, value V) bool {
 	}
 }
 
+// Resign makes the request that frees a term. If that is lost, a successor is only late,
+// unless it says that the job is done: then the job would run again, so it is repeated
+// until ctx ends.
+func (b *Base) Resign(ctx context.Context, done bool, request func() error) error {
+	err := Twice(ctx, request)
+	for err != nil && done && b.Life.Err() == nil && Sleep(ctx, b.Haste()) {
+		err = request()
+	}
+	return err
+}
+
 // Twice repeats a request that failed, since the next may reach another server or use a
 // fresh connection.
 func Twice(ctx context.Context, request func() error) error {

@@ -16,6 +16,7 @@ func (n *Node) Stand(election string, c primus.Candidate, out *Out) {
 			e.phase, e.wish, e.since = standing, c, s.now
 			e.bid = bid{openedAt: never, sendAt: s.now + beat(s.lease), surveyedAt: s.now + 1}
 			e.survey = true
+			s.leaveIfDone(e, false)
 		}
 	})
 }

@@ -76,7 +76,14 @@ func (s *step) learnDone(e *election, token int64, ago time.Duration) {
 	}
 	e.done, e.doneAt = token, s.now-ago
 	s.keep(e, keepDone*s.lease-ago)
-	if (e.phase == standing || e.phase == claiming) && e.wish.Once && e.since <= e.doneAt {
+	s.leaveIfDone(e, e.since <= e.doneAt)
+}
+
+// leaveIfDone ends a candidacy that was to run once, if it stood when the job was done, or
+// names a term no later than the one that did it.
+func (s *step) leaveIfDone(e *election, stood bool) {
+	named := e.wish.Since > 0 && e.wish.Since <= e.done
+	if (e.phase == standing || e.phase == claiming) && e.wish.Once && (stood || named) {
 		s.withdraw(e)
 		s.emit(Event{Kind: Done, Election: e.name})
 	}
