@@ -17,7 +17,7 @@ const module = "github.com/primus-election/primus"
 // floors lists the parts of the module from the ground up. A folder's subfolders belong to
 // it unless they are listed themselves.
 var floors = [][]string{
-	{"internal/clock", "internal/loopback", "internal/memory", "internal/proc"},
+	{"internal/clock", "internal/logqueue", "internal/loopback", "internal/memory", "internal/proc"},
 	{".", "internal/testenv", "protocol", "topology"},
 	{"algorithm", "election", "internal/hosted", "internal/lease", "internal/link", "internal/plain", "internal/rig", "primustest", "storetest"},
 	{"check", "internal/hosted/hostedtest", "network", "sim"},

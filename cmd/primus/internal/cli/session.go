@@ -6,11 +6,14 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/primus-election/primus"
+	"github.com/primus-election/primus/internal/logqueue"
 	"github.com/primus-election/primus/monitor"
 	"github.com/primus-election/primus/supervise"
 )
@@ -19,6 +22,7 @@ import (
 type memberFlags struct {
 	*storeFlags
 	http, logLevel, logFormat string
+	logQueue                  *logqueue.Writer
 }
 
 func addMemberFlags(cmd *cobra.Command) *memberFlags {
@@ -56,6 +60,7 @@ func (m *memberFlags) join(cmd *cobra.Command) (s session, err error) {
 	s.close = func() {
 		cancel()
 		s.store.Close()
+		m.logQueue.Flush()
 	}
 	m.request.log.Info("started", "name", s.store.Name(), "election", m.election, "lease", s.store.Lease())
 	go supervise.NotifySystemd(ctx, s.store)
@@ -81,6 +86,13 @@ func (m *memberFlags) completeRequest(cmd *cobra.Command) (err error) {
 			return usagef("give --name, since the host name is unknown: %w", err)
 		}
 	}
+	return m.openLog(cmd)
+}
+
+// openLog makes a log that cannot stop the member, whether its reader stalls or dies.
+func (m *memberFlags) openLog(cmd *cobra.Command) error {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // If it were ignored, the job would inherit that.
+	m.logQueue = logqueue.New(cmd.ErrOrStderr())
 	var level slog.Level
 	if level.UnmarshalText([]byte(m.logLevel)) != nil {
 		return usagef("--log-level must be debug, info, warn or error, not %q", m.logLevel)
@@ -88,12 +100,13 @@ func (m *memberFlags) completeRequest(cmd *cobra.Command) (err error) {
 	options := &slog.HandlerOptions{Level: level}
 	switch strings.ToLower(m.logFormat) {
 	case "text":
-		m.request.log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), options))
+		m.request.log = slog.New(slog.NewTextHandler(m.logQueue, options))
 	case "json":
-		m.request.log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), options))
+		m.request.log = slog.New(slog.NewJSONHandler(m.logQueue, options))
 	default:
 		return usagef("--log-format must be text or json, not %q", m.logFormat)
 	}
+	slog.SetDefault(m.request.log) // For the HTTP server.
 	return nil
 }
 
