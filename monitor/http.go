@@ -9,13 +9,15 @@ import (
 	"time"
 
 	"golang.org/x/net/netutil"
+
+	"github.com/primus-election/primus/internal/proc"
 )
 
 // Limits on clients. Streams get only a share of the connections, so that open browser
 // tabs cannot starve a load balancer's probe.
 const (
 	maxConnections = 1024
-	maxStreams     = 256
+	streamsShare   = 4 // one in this many
 	maxHeaderBytes = 64 << 10
 	clientTimeout  = 10 * time.Second
 	// keepAlive is how often an idle stream gets a comment, for the sake of proxies.
@@ -35,7 +37,7 @@ func (m *Monitor) Serve(listener net.Listener) error {
 		<-m.ctx.Done()
 		server.Close()
 	}()
-	if err := server.Serve(netutil.LimitListener(listener, maxConnections)); !errors.Is(err, http.ErrServerClosed) {
+	if err := server.Serve(netutil.LimitListener(listener, proc.StrangersShare(maxConnections))); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
@@ -83,7 +85,7 @@ func (m *Monitor) serveEvents(w http.ResponseWriter, r *http.Request) {
 	case m.streams <- struct{}{}:
 		defer func() { <-m.streams }()
 	default:
-		http.Error(w, fmt.Sprintf("%d event streams are open, which is the limit", maxStreams), http.StatusTooManyRequests)
+		http.Error(w, fmt.Sprintf("%d event streams are open, which is the limit", cap(m.streams)), http.StatusTooManyRequests)
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/primus-election/primus"
+	"github.com/primus-election/primus/internal/proc"
 )
 
 // maxChanges is how many changes of leader are remembered.
@@ -57,7 +58,7 @@ func New(ctx context.Context, store primus.Store, election string) *Monitor {
 		ctx:      ctx,
 		store:    store,
 		election: election,
-		streams:  make(chan struct{}, maxStreams),
+		streams:  make(chan struct{}, max(1, proc.StrangersShare(maxConnections)/streamsShare)),
 		changed:  make(chan struct{}),
 	}
 	m.metrics = m.defineMetrics()

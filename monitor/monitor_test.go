@@ -134,7 +134,7 @@ func TestNamesStayText(t *testing.T) {
 func TestStreamsAreLimited(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := New(t.Context(), primustest.NewCluster(time.Hour).Join("a"), election)
-		for range maxStreams {
+		for range cap(m.streams) {
 			go request(m, http.MethodGet, "/events")
 		}
 		synctest.Wait()

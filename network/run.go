@@ -10,6 +10,7 @@ import (
 
 	"github.com/primus-election/primus/election"
 	"github.com/primus-election/primus/internal/link"
+	"github.com/primus-election/primus/internal/proc"
 )
 
 const (
@@ -38,9 +39,9 @@ type run struct {
 }
 
 func (r *run) prepare(sockets int64) (err error) {
-	if limit := fileLimit(); sockets > maxSockets {
+	if limit := proc.FileLimit(); sockets > maxSockets {
 		return fmt.Errorf("%s needs %d sockets here, and the limit is %d; simulate it instead", r.setup.Network.Name, sockets, maxSockets)
-	} else if uint64(sockets+spareFiles) > limit {
+	} else if sockets+spareFiles > int64(limit) {
 		return fmt.Errorf("%s needs %d open files here, and the limit is %d; raise it with 'ulimit -n', or take a smaller network",
 			r.setup.Network.Name, sockets+spareFiles, limit)
 	}

@@ -48,7 +48,7 @@ func adoptChildren() (*children, error) {
 	go func() {
 		for range c.ended {
 			c.mu.Lock()
-			c.reap()
+			_, _, _ = c.reap() // The next SIGCHLD brings another try.
 			c.mu.Unlock()
 		}
 	}()
@@ -67,9 +67,10 @@ func (c *children) close() {
 }
 
 // reap collects the dead among the children that are not the wrapper's own. It returns the
-// living, and whether there were any, dead or alive.
-func (c *children) reap() (living []int, found bool) {
-	strangers := slices.DeleteFunc(proc.Children(os.Getpid()), func(pid int) bool {
+// living, and whether there were any, dead or alive. With an error there may be more.
+func (c *children) reap() (living []int, found bool, err error) {
+	all, err := proc.ListChildren(os.Getpid())
+	strangers := slices.DeleteFunc(all, func(pid int) bool {
 		session, err := unix.Getsid(pid)
 		return err != nil || c.inherited[session] || c.checks[session]
 	})
@@ -77,7 +78,7 @@ func (c *children) reap() (living []int, found bool) {
 	return slices.DeleteFunc(strangers, func(pid int) bool {
 		reaped, _ := syscall.Wait4(pid, nil, syscall.WNOHANG, nil)
 		return reaped == pid
-	}), found
+	}), found, err
 }
 
 // killJob kills and reaps until the wrapper has no children but its own. It looks twice,
@@ -88,13 +89,13 @@ func (c *children) killJob(*guardHandle) {
 	defer signal.Stop(ended)
 	for clean := 0; clean < 2; {
 		c.mu.Lock()
-		living, found := c.reap()
+		living, found, err := c.reap()
 		killTrees(living)
 		c.mu.Unlock()
-		if clean++; found {
+		if clean++; found || err != nil {
 			clean = 0
 		}
-		if len(living) > 0 {
+		if len(living) > 0 || err != nil {
 			select {
 			case <-ended:
 			case <-time.After(recheck):
@@ -116,6 +117,6 @@ func (c *children) runCheck(cmd *exec.Cmd) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.checks, cmd.Process.Pid)
-	c.reap()
+	_, _, _ = c.reap() // The next SIGCHLD brings another try.
 	return err
 }

@@ -2,7 +2,9 @@ package supervise_test
 
 import (
 	"fmt"
+	"net"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -123,6 +125,46 @@ func TestWrapperReplacesItsGuard(t *testing.T) {
 			f.working()
 			f.wantDead(guard)
 		})
+	}
+}
+
+// Without a descriptor the wrapper cannot list its children, which does not mean that it has none.
+func TestWrapperWithoutDescriptorsKeepsTheTermOfALivingJob(t *testing.T) {
+	f := newFixture(t, "a", "b", "c")
+	f.runAll(f.Work(family...))
+	term, pids := f.workers(3)
+	tree := f.Member(term.Name).Tree()
+	defer rig.Signal(syscall.SIGCONT, tree[1]) // If the wrapper fails, the sentinel tidies up.
+	var limit unix.Rlimit
+	f.ok(unix.Prlimit(tree[0], unix.RLIMIT_NOFILE, nil, &limit))
+	f.ok(unix.Prlimit(tree[0], unix.RLIMIT_NOFILE, &unix.Rlimit{Max: limit.Max}, nil))
+	rig.Signal(syscall.SIGSTOP, tree[1])
+	rig.Signal(syscall.SIGKILL, tree[2])
+	time.Sleep(f.lease / 4)
+	if line := f.working(); line.Token != term.Token {
+		t.Fatalf("%v works beside what is left of term %d", line, term.Token)
+	}
+	f.ok(unix.Prlimit(tree[0], unix.RLIMIT_NOFILE, &limit, nil))
+	f.after(term)
+	f.wantDead(pids...)
+}
+
+func TestIdleConnectionsLeaveDescriptorsForTheJob(t *testing.T) {
+	f := newFixture(t, "a")
+	run := append([]string{"sh", f.Primus, "run", "--name=a", "--http=127.0.0.1:0", "--health=echo >>checks"}, f.flags("a")...)
+	m, err := f.Start("a", slices.Concat(sh(`ulimit -n 128; exec "$@"`), run, []string{"sleep", "600"})...)
+	f.ok(err)
+	f.ok(m.AwaitOutput("term began"))
+	web := regexp.MustCompile(`http://(\S+)`).FindStringSubmatch(m.Output())[1]
+	for _, address := range slices.Repeat([]string{web, strings.TrimPrefix(f.links.Peers(""), "a=")}, 128) {
+		conn, err := net.Dial("tcp", address)
+		f.ok(err)
+		defer conn.Close()
+	}
+	checks := len(f.read("checks"))
+	f.ok(rig.Await("another health check", func() bool { return len(f.read("checks")) > checks }))
+	if strings.Contains(m.Output(), "too many open files") {
+		t.Error("the wrapper ran out of descriptors")
 	}
 }
 

@@ -45,6 +45,33 @@ func TestStreamsEnvironmentAndStatus(t *testing.T) {
 	}
 }
 
+func TestAFullOrClosedLogStopsNothing(t *testing.T) {
+	t.Parallel()
+	for name, spoil := range map[string]func(reader, log *os.File){
+		"closed": func(reader, _ *os.File) { reader.Close() },
+		"full": func(_, log *os.File) {
+			size, _ := unix.FcntlInt(log.Fd(), unix.F_GETPIPE_SZ, 0)
+			_, _ = log.Write(make([]byte, size))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "a")
+			reader, log, err := os.Pipe()
+			f.ok(err)
+			defer reader.Close()
+			defer log.Close()
+			spoil(reader, log)
+			cmd := f.alone(sh("kill -PIPE $$")) // The job still dies of that signal.
+			cmd.Stderr = log
+			f.ok(cmd.Start())
+			f.awaitDead(cmd.Process.Pid)
+			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 128+int(syscall.SIGPIPE) {
+				t.Errorf("%v, want the status of the job", cmd.ProcessState)
+			}
+		})
+	}
+}
+
 func TestScriptWithoutInterpreterLineRuns(t *testing.T) {
 	f := newFixture(t, "a")
 	f.ok(os.WriteFile(f.path("script"), []byte("exit $1\n"), 0o700))

@@ -9,6 +9,8 @@ import (
 	"net"
 	"syscall"
 	"time"
+
+	"github.com/primus-election/primus/internal/proc"
 )
 
 // maxPending bounds the connections that have not proved the key. The oldest makes room
@@ -48,7 +50,7 @@ func (e *Endpoint) Serve(listener net.Listener, hello func() []byte, use func(*C
 func (e *Endpoint) makeRoom(c *Conn) {
 	e.mu.Lock()
 	e.pending = append(e.pending, c)
-	oldest, crowded := e.pending[0], len(e.pending) > maxPending
+	oldest, crowded := e.pending[0], len(e.pending) > proc.StrangersShare(maxPending)
 	e.mu.Unlock()
 	if crowded {
 		_ = oldest.Drop(errCrowded)

@@ -23,7 +23,7 @@ func TestTreeAndBothWaysToListChildren(t *testing.T) {
 	if got, want := Tree(os.Getpid()), []int{os.Getpid(), child, grandchild}; !slices.Equal(got, want) {
 		t.Errorf("Tree = %v, want %v", got, want)
 	}
-	if got := scanForChildren(child); !slices.Equal(got, []int{grandchild}) {
+	if got, _ := scanForChildren(child); !slices.Equal(got, []int{grandchild}) {
 		t.Errorf("scanForChildren = %v, want %d", got, grandchild)
 	}
 	alive := Alive(child)
