@@ -33,7 +33,7 @@ func openState(c *Config) (_ *stateFolder, err error) {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the state folder: %w", err)
+		return nil, fmt.Errorf("cannot make the state folder: %w; name another, with --state on the command line", err)
 	}
 	// The file is named for the voter, since another's record says nothing of this one's grants.
 	f := &stateFolder{lock: flock.New(filepath.Join(dir, "lock")), file: filepath.Join(dir, fileName(c.Name)+".state")}
@@ -41,7 +41,7 @@ func openState(c *Config) (_ *stateFolder, err error) {
 	case err != nil:
 		return nil, fmt.Errorf("locking the state folder %s: %w", dir, err)
 	case !locked:
-		return nil, fmt.Errorf("the state folder %s is locked: another process is running there, perhaps as %q already; give each member its own name and folder", dir, c.Name)
+		return nil, fmt.Errorf("the state folder %s is locked: another process is running there, perhaps as %q already; each member needs a name of its own, and each further job on these hosts ports of its own", dir, c.Name)
 	}
 	if f.record, err = readRecord(f.file); err != nil {
 		f.close()
@@ -83,7 +83,7 @@ func defaultStateDir(name, address string) (string, error) {
 	if !filepath.IsAbs(base) {
 		home, err := os.UserHomeDir()
 		if err != nil {
-			return "", wrong("there is no default place for the state (%w); name a state folder", err)
+			return "", wrong("there is no default place for the state (%w); name a folder for it, with --state on the command line", err)
 		}
 		base = filepath.Join(home, ".local", "state")
 	}

@@ -70,7 +70,7 @@ func WriteKey(path string, key Key) error {
 func DefaultKeyFile() (string, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
-		return "", fmt.Errorf("there is no default place for the key (%w); name a key file", err)
+		return "", fmt.Errorf("there is no default place for the key (%w); name a key file, with --key-file or as the argument of keygen", err)
 	}
 	return filepath.Join(dir, "primus", "group.key"), nil
 }

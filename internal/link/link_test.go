@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -195,6 +196,17 @@ func TestAProbeFindsACutEitherWayAndKeepRedials(t *testing.T) {
 			t.Fatal("a cut link passed its probe")
 		}
 		c = <-conns
+	}
+}
+
+func TestAnotherHostsAddressIsNotCalledBusy(t *testing.T) {
+	listener, err := Listen("192.0.2.1:7400")
+	if err == nil {
+		listener.Close()
+		t.Skip("this host lets a process listen on any address")
+	}
+	if runtime.GOOS != "windows" && !strings.Contains(err.Error(), "no address of this host") {
+		t.Fatal(err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
 )
@@ -126,6 +127,9 @@ func isLoopback(address string) bool {
 // Listen opens the port on which a member is reached.
 func Listen(address string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", address)
+	if errors.Is(err, syscall.EADDRNOTAVAIL) {
+		return nil, fmt.Errorf("%w; that is no address of this host: check the member's name, or behind NAT give one to listen on", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; free the port, or listen on another address of this host", err)
 	}
