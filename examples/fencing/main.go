@@ -19,6 +19,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -49,7 +50,7 @@ func main() {
 }
 
 func serve(name, peerList, database string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	db, err := pgxpool.New(ctx, database)
 	if err != nil {
@@ -69,7 +70,7 @@ func serve(name, peerList, database string) error {
 	return primus.Run(ctx, store, "reports", func(ctx context.Context, term primus.Term) error {
 		for ctx.Err() == nil {
 			if err := report(db, name, term); err != nil {
-				return err
+				log.Print(err) // Returning it would end Run, and take this voter out of the group.
 			}
 		}
 		return nil
