@@ -200,8 +200,8 @@ func TestOnceCountsAJobThatFinishedWhileTheWrapperWasStopped(t *testing.T) {
 	time.Sleep(f.lease)
 	m.Signal(syscall.SIGCONT)
 	f.wantExit(m, 0)
-	if !strings.Contains(m.Output(), "the work finished") {
-		t.Error("the job did not count as done")
+	if output := m.Output(); !strings.Contains(output, "the work finished") || strings.Count(output, "term began") != 1 {
+		t.Error("the first run did not count as done")
 	}
 }
 

@@ -148,7 +148,7 @@ func (w *wrapper) stand() (status int, err error) {
 			if result.Unasked || w.ctx.Err() != nil && result != neverStarted {
 				last = &result
 			}
-			if result.Unasked && ctx.Err() != nil && !w.job.Restart {
+			if result.Unasked && (ctx.Err() != nil || !term.Valid()) && !w.job.Restart {
 				w.stop(nil) // Run would stand again, but the command has had its run.
 			}
 			return result.err()
