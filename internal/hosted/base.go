@@ -133,16 +133,16 @@ func Send[V any](ctx context.Context, to chan<- V, value V) bool {
 // unless it says that the job is done: then the job would run again, so it is repeated
 // until ctx ends.
 func (b *Base) Resign(ctx context.Context, done bool, request func() error) error {
-	err := Twice(ctx, request)
+	err := twice(ctx, request)
 	for err != nil && done && b.Life.Err() == nil && Sleep(ctx, b.Haste()) {
 		err = request()
 	}
 	return err
 }
 
-// Twice repeats a request that failed, since the next may reach another server or use a
+// twice repeats a request that failed, since the next may reach another server or use a
 // fresh connection.
-func Twice(ctx context.Context, request func() error) error {
+func twice(ctx context.Context, request func() error) error {
 	if err := request(); err == nil || ctx.Err() != nil {
 		return err
 	}

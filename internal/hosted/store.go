@@ -103,7 +103,7 @@ func (s *store[V]) Campaign(ctx context.Context, election string, c primus.Candi
 }
 
 func (s *store[V]) Release(ctx context.Context, receipt []byte) error {
-	return Twice(ctx, func() error { return s.driver.Release(ctx, receipt) })
+	return twice(ctx, func() error { return s.driver.Release(ctx, receipt) })
 }
 
 func (s *store[V]) Status(ctx context.Context, election string) (primus.Status, error) {
@@ -114,7 +114,7 @@ func (s *store[V]) Status(ctx context.Context, election string) (primus.Status, 
 }
 
 func (s *store[V]) read(ctx context.Context, election string) (v V, status primus.Status, err error) {
-	err = Twice(ctx, func() (err error) {
+	err = twice(ctx, func() (err error) {
 		v, err = s.driver.Read(ctx, election)
 		return err
 	})

@@ -67,6 +67,6 @@ func (e *Endpoint) welcome(c *Conn, hello func() []byte, use func(*Conn)) {
 	case errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET):
 		// A check of the port, or a client that got its answer from another member first.
 	case e.ctx.Err() == nil && !errors.Is(err, ErrMalformed):
-		e.log.Print(slog.LevelWarn, "dropped a connection", "from", c.Remote(), "cause", err)
+		e.log.Print(slog.LevelWarn, "dropped a connection", "from", c.remote(), "cause", err)
 	}
 }

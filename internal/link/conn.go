@@ -49,8 +49,8 @@ type Conn struct {
 	cause   error
 }
 
-// Remote returns the address of the other end.
-func (c *Conn) Remote() string { return c.socket.RemoteAddr().String() }
+// remote returns the address of the other end.
+func (c *Conn) remote() string { return c.socket.RemoteAddr().String() }
 
 // Send is Queue and Flush.
 func (c *Conn) Send(frame []byte) {
@@ -174,6 +174,6 @@ func (c *Conn) end(cause error) {
 	close(c.closed)
 	c.endpoint.forget(c)
 	if errors.Is(cause, ErrMalformed) {
-		c.endpoint.log.Print(slog.LevelWarn, "dropped a connection", "from", c.Remote(), "cause", cause)
+		c.endpoint.log.Print(slog.LevelWarn, "dropped a connection", "from", c.remote(), "cause", cause)
 	}
 }
