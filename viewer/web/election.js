@@ -15,6 +15,7 @@ import { colours, onThemeChange } from './theme.js';
 /** @import { Choice, Outcome, Recording } from './types.js' */
 
 const MOST_LISTED = 24;
+const CROWDED = 2000;
 
 export class ElectionView {
   #map = new NetworkMap();
@@ -66,6 +67,8 @@ export class ElectionView {
    * @returns {import('./player.js').Reel}
    */
   #reel(run, outcome) {
+    // A crowded diagram takes several frames to draw, so the network is shown first.
+    let diagramWaits = run.received.length > CROWDED;
     return {
       length: run.length,
       // A hop a second. A long run gathers speed, since most of it happens early.
@@ -77,7 +80,9 @@ export class ElectionView {
       draw: (position, time) => {
         if (position !== this.#shown) this.#fillCards(run, outcome, position);
         this.#map.draw(run, { position, time, flying: this.#flying, focus: player.playing ? this.#picked : this.#focus() });
-        this.#diagram.draw(run, position, time);
+        if (diagramWaits) requestAnimationFrame(player.redraw);
+        else this.#diagram.draw(run, position, time);
+        diagramWaits = false;
       },
     };
   }
