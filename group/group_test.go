@@ -192,16 +192,13 @@ func TestAThousandElections(t *testing.T) {
 	c.joinAll(func(config *group.Config) { config.Lease = group.DefaultLease })
 	var leave []func()
 	var spells []spell
-	for len(spells) < elections {
-		// In batches, since on a starved machine renewals would queue behind one long burst.
-		for range 50 {
-			leave = append(leave, c.run("a", fmt.Sprint("shard-", len(leave))))
-		}
-		for range 50 {
-			s := c.next()
-			spells = append(spells, s)
-			c.run("b", s.Election())
-		}
+	for i := range elections {
+		leave = append(leave, c.run("a", fmt.Sprint("shard-", i)))
+	}
+	for range elections {
+		s := c.next()
+		spells = append(spells, s)
+		c.run("b", s.Election())
 	}
 	c.keeps(spells[0], group.DefaultLease)
 	for _, s := range spells {
