@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strconv"
 	"syscall"
@@ -38,6 +39,7 @@ func Guard(open func(storeConfig []byte) (primus.Store, error)) error {
 		return errors.New("a guard is started by its wrapper, not by hand")
 	}
 	os.Unsetenv(stageVariable)
+	runtime.GOMAXPROCS(1) // It does one thing at a time, and waking a second thread only adds delay.
 	signal.Notify(make(chan os.Signal, 1), handledSignals()...)
 	leave, err := becomeGuard(stage)
 	if err != nil {
