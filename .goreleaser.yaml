@@ -22,7 +22,7 @@ builds:
     skip: '{{ isEnvSet "PRIMUS_BUILD_ONE" }}'
 
 archives:
-  - files: [README.md, docs]
+  - files: [README.md, CHANGELOG.md, docs]
     format_overrides:
       - goos: windows
         formats: [zip]
