@@ -26,6 +26,8 @@ export class ElectionView {
   #picked = -1;
   /** The position that the cards show, or -1. */
   #shown = -1;
+  /** Whether another node has been picked since the cards were filled. */
+  #repicked = false;
   /** @type {number[]} */
   #flying = [];
   #choose;
@@ -78,7 +80,7 @@ export class ElectionView {
       positionAt: (time) => run.positionAt(time),
       caption: (position) => `step ${figure(position)} of ${figure(run.length)}`,
       draw: (position, time) => {
-        if (position !== this.#shown) this.#fillCards(run, outcome, position);
+        if (position !== this.#shown || this.#repicked) this.#fillCards(run, outcome, position);
         this.#map.draw(run, { position, time, flying: this.#flying, focus: player.playing ? this.#picked : this.#focus() });
         if (diagramWaits) requestAnimationFrame(player.redraw);
         else this.#diagram.draw(run, position, time);
@@ -95,7 +97,7 @@ export class ElectionView {
   /** @param {number} node */
   #pick(node) {
     this.#picked = node;
-    this.#shown = -1;
+    this.#repicked = true;
     player.redraw();
   }
 
@@ -106,6 +108,7 @@ export class ElectionView {
    */
   #fillCards(run, outcome, position) {
     this.#shown = position;
+    this.#repicked = false;
     this.#flying = run.inFlight(position);
     const announced = run.announced(position);
     showCount(run.sent(position) - announced, announced, outcome);
@@ -164,7 +167,7 @@ export class ElectionView {
     const { surface, camera } = this.#map;
     const tip = byId('tip');
     surface.host.onclick = (event) => {
-      if (!this.#run || camera.dragged) return;
+      if (!this.#run || this.#shown < 0 || camera.dragged) return;
       const { node, message } = this.#map.find(surface.locate(event));
       const option = message < 0 ? null : this.#run.delivery(message, this.#shown, this.#flying);
       tip.hidden = true;
@@ -185,7 +188,7 @@ export class ElectionView {
   /** @param {{node: number, message: number}} found */
   #explain({ node, message }) {
     const run = this.#run;
-    if (!run || (node < 0 && message < 0)) return '';
+    if (!run || this.#shown < 0 || (node < 0 && message < 0)) return '';
     if (node >= 0) {
       const fields = run.state(node, this.#shown) ?? [];
       return [nameAndRole(run, node, this.#shown), ...fields.map((field) => field.join(' '))].join('\n');
