@@ -97,14 +97,14 @@ func timeOne(spec catalogue.Spec) error {
 		return err
 	}
 	var messages, runs int64
-	began := cpuTime()
-	for ; runs == 0 || cpuTime()-began < 200*time.Millisecond; runs++ {
+	began := measure.CPUTime()
+	for ; runs == 0 || measure.CPUTime()-began < 200*time.Millisecond; runs++ {
 		result, err := run.Entry.Simulate(ctx, run.Setup, run.Options)
 		if err != nil {
 			return err
 		}
 		messages = result.Messages + result.Announcements
 	}
-	fmt.Println(messages, int64(cpuTime()-began)/runs)
+	fmt.Println(messages, int64(measure.CPUTime()-began)/runs)
 	return nil
 }

@@ -12,11 +12,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/primus-election/primus/bench/internal/measure"
 	"github.com/primus-election/primus/catalogue"
 	"github.com/primus-election/primus/check"
 	"github.com/primus-election/primus/topology"
@@ -85,19 +85,11 @@ func prove(spec catalogue.Spec, limit time.Duration) (catalogue.CheckReport, err
 	if err != nil {
 		return catalogue.CheckReport{}, err
 	}
-	began := cpuTime()
+	began := measure.CPUTime()
 	options.Progress = func(check.Progress) {
-		if cpuTime()-began > limit {
+		if measure.CPUTime()-began > limit {
 			cancel()
 		}
 	}
 	return run.Check(ctx, options)
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		log.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

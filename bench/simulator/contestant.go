@@ -5,10 +5,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
-	"syscall"
-	"time"
 
 	"github.com/primus-election/primus/algorithm/ring"
+	"github.com/primus-election/primus/bench/internal/measure"
 	"github.com/primus-election/primus/election"
 	"github.com/primus-election/primus/protocol"
 	"github.com/primus-election/primus/sim"
@@ -25,7 +24,7 @@ func contest(contestant, idFile, delays string) error {
 	if err != nil {
 		return err
 	}
-	began := cpuTime()
+	began := measure.CPUTime()
 	var sent int64
 	switch {
 	case contestant == "primus":
@@ -35,7 +34,7 @@ func contest(contestant, idFile, delays string) error {
 	default:
 		sent = randomLoop(ids)
 	}
-	fmt.Println(sent, (cpuTime() - began).Seconds())
+	fmt.Println(sent, (measure.CPUTime() - began).Seconds())
 	return err
 }
 
@@ -72,10 +71,4 @@ func readIDs(name string) ([]protocol.ID, error) {
 		}
 	}
 	return ids, nil
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It cannot fail with these arguments.
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -1,8 +1,0 @@
-package measure
-
-import (
-	"os"
-	"syscall"
-)
-
-func peakBytes(state *os.ProcessState) int64 { return state.SysUsage().(*syscall.Rusage).Maxrss << 10 }
