@@ -19,7 +19,6 @@ package primus
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"time"
 )
@@ -145,27 +144,11 @@ var (
 	ErrClosed = errors.New("the store is closed")
 )
 
-// Limits that hold on every store, in bytes.
-const (
-	MaxElectionLength  = 253
-	MaxAdvertiseLength = 1024
-)
-
 // Observe yields who leads an election now, and then every change, until ctx ends. It does
 // not compete. What it yields is news, not permission: only a [Term] is that.
 func Observe(ctx context.Context, store Store, election string) iter.Seq2[Leader, error] {
-	if err := checkElection(election); err != nil {
+	if err := CheckElection(election); err != nil {
 		return func(yield func(Leader, error) bool) { yield(Leader{}, err) }
 	}
 	return store.Observe(ctx, election)
-}
-
-func checkElection(election string) error {
-	switch {
-	case election == "":
-		return errors.New("the election needs a name, such as \"scheduler\"")
-	case len(election) > MaxElectionLength:
-		return fmt.Errorf("the election's name has %d bytes; the limit is %d", len(election), MaxElectionLength)
-	}
-	return nil
 }

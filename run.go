@@ -1,6 +1,7 @@
 package primus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,11 +26,8 @@ func Run(ctx context.Context, store Store, election string, work func(context.Co
 	for _, option := range options {
 		option(&r)
 	}
-	if err := checkElection(election); err != nil {
+	if err := cmp.Or(CheckElection(election), r.candidate.Check()); err != nil {
 		return err
-	}
-	if n := len(r.candidate.Advertise); n > MaxAdvertiseLength {
-		return fmt.Errorf("the advertised value has %d bytes; the limit is %d", n, MaxAdvertiseLength)
 	}
 	r.log = r.log.With("election", election)
 	if r.check != nil {

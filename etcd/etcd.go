@@ -87,8 +87,8 @@ type driver struct {
 }
 
 func (d *driver) Check(election string) error {
-	if election == "" || strings.Contains(election, "/") {
-		return hosted.Unsupported("on etcd an election's name cannot be empty or contain \"/\", which would make %q queue in another election; give the part up to the last \"/\" as the prefix (--etcd-prefix, or etcd.Prefix)", election)
+	if strings.Contains(election, "/") {
+		return hosted.Unsupported("on etcd an election's name cannot contain \"/\", which would make %q queue in another election; give the part up to the last \"/\" as the prefix (--etcd-prefix, or etcd.Prefix)", election)
 	}
 	return nil
 }

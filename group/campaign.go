@@ -1,8 +1,8 @@
 package group
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/primus-election/primus"
 	"github.com/primus-election/primus/internal/lease"
@@ -20,14 +20,8 @@ type seat struct {
 // Campaign stands in an election and returns once this member leads. A second campaign in
 // the same election waits until the first has ended and its term is released.
 func (m *Member) Campaign(ctx context.Context, election string, c primus.Candidate) (*primus.Grant, error) {
-	if err := checkElection(election); err != nil {
+	if err := cmp.Or(primus.CheckElection(election), c.Check(), ctx.Err()); err != nil {
 		return nil, err
-	}
-	if n := len(c.Advertise); n > primus.MaxAdvertiseLength {
-		return nil, fmt.Errorf("the advertised value has %d bytes; the limit is %d", n, primus.MaxAdvertiseLength)
-	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
 	}
 	own := &seat{decided: make(chan struct{}), free: make(chan struct{})}
 	for holder := m.sit(election, own, c); holder != own; holder = m.sit(election, own, c) {

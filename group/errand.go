@@ -76,7 +76,7 @@ func (s *store) wait(ctx context.Context, job *errand) error {
 
 // ask runs an errand in an election to its end.
 func (s *store) ask(ctx context.Context, election string, impatient bool, start func(id uint64, out *lease.Out)) (primus.Status, error) {
-	if err := checkElection(election); err != nil {
+	if err := primus.CheckElection(election); err != nil {
 		return primus.Status{}, err
 	}
 	s.mu.Lock()

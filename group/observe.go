@@ -35,7 +35,7 @@ func (f *feed) publish(leader primus.Leader) {
 // member can be reached, a leader is taken to be gone once its lease has run out.
 func (s *store) Observe(ctx context.Context, election string) iter.Seq2[primus.Leader, error] {
 	return func(yield func(primus.Leader, error) bool) {
-		if err := checkElection(election); err != nil {
+		if err := primus.CheckElection(election); err != nil {
 			yield(primus.Leader{}, err)
 			return
 		}

@@ -180,10 +180,3 @@ func (s *store) Ready() error {
 	}
 	return nil
 }
-
-func checkElection(election string) error {
-	if election == "" || len(election) > primus.MaxElectionLength {
-		return fmt.Errorf("the election's name has %d bytes; it must have 1 to %d", len(election), primus.MaxElectionLength)
-	}
-	return nil
-}

@@ -1,6 +1,7 @@
 package hosted
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,9 +79,13 @@ func (s *store[V]) Close() error {
 	return nil
 }
 
+func (s *store[V]) check(election string) error {
+	return cmp.Or(primus.CheckElection(election), s.driver.Check(election))
+}
+
 // open makes a call about an election, under a context that also ends with the store.
 func open[V View, T any](ctx context.Context, s *store[V], election string, call func(context.Context) (T, error)) (result T, err error) {
-	if err := s.driver.Check(election); err != nil {
+	if err := s.check(election); err != nil {
 		return result, err
 	}
 	ctx, done, err := s.base.bound(ctx)
@@ -95,6 +100,9 @@ func open[V View, T any](ctx context.Context, s *store[V], election string, call
 func (s *store[V]) Campaign(ctx context.Context, election string, c primus.Candidate) (*primus.Grant, error) {
 	if c.Priority != 0 || c.Preempt {
 		return nil, Unsupported("%s knows no priority or preemption; leave them out, or use a group", s.base.kind)
+	}
+	if err := c.Check(); err != nil {
+		return nil, err
 	}
 	s.base.speak()
 	return open(ctx, s, election, func(ctx context.Context) (*primus.Grant, error) {
@@ -126,7 +134,7 @@ func (s *store[V]) read(ctx context.Context, election string) (v V, status primu
 
 func (s *store[V]) Observe(ctx context.Context, election string) iter.Seq2[primus.Leader, error] {
 	return func(yield func(primus.Leader, error) bool) {
-		if err := s.driver.Check(election); err != nil {
+		if err := s.check(election); err != nil {
 			yield(primus.Leader{}, err)
 			return
 		}

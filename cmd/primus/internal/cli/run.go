@@ -94,8 +94,9 @@ func (r *runFlags) check() error {
 		return usagef("--grace must be 0 or more, not %v", r.job.Grace)
 	case r.job.Wait < 0:
 		return usagef("--wait must be above zero, or 0 for no limit, not %v", r.job.Wait)
-	case len(r.candidate.Advertise) > primus.MaxAdvertiseLength:
-		return usagef("--advertise has %d bytes; the limit is %d", len(r.candidate.Advertise), primus.MaxAdvertiseLength)
+	}
+	if err := r.candidate.Check(); err != nil {
+		return usagef("--advertise: %v", err)
 	}
 	if status, err := r.job.Check(); err != nil {
 		return &exitError{status: status, cause: err}

@@ -100,13 +100,13 @@ func (s *storeFlags) resolve(cmd *cobra.Command) error {
 }
 
 func (s *storeFlags) resolveElection() error {
-	switch {
-	case s.election == "" && s.url != "":
+	if s.election == "" && s.url != "" {
 		return usagef("--store needs --election NAME, since other jobs may share the store")
-	case len(s.election) > primus.MaxElectionLength:
-		return usagef("--election has %d bytes; the limit is %d", len(s.election), primus.MaxElectionLength)
 	}
 	s.election = cmp.Or(s.election, defaultElection)
+	if err := primus.CheckElection(s.election); err != nil {
+		return usagef("--election: %v", err)
+	}
 	return nil
 }
 
