@@ -46,7 +46,7 @@ func (d *delays) inOrder(delay uint16, now int64, node, port int32) uint16 {
 	if len(d.arrivals) == 0 {
 		return delay
 	}
-	slot := &d.arrivals[(uint32(port)*d.stride+uint32(node))&uint32(len(d.arrivals)-1)]
+	slot := d.slot(node, port)
 	ahead := *slot - uint16(now)
 	if ahead > maxDelay {
 		ahead = 0
@@ -54,4 +54,8 @@ func (d *delays) inOrder(delay uint16, now int64, node, port int32) uint16 {
 	delay = max(delay, ahead)
 	*slot = uint16(now) + delay
 	return delay
+}
+
+func (d *delays) slot(node, port int32) *uint16 {
+	return &d.arrivals[(uint32(port)*d.stride+uint32(node))&uint32(len(d.arrivals)-1)]
 }

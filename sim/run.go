@@ -43,6 +43,7 @@ type run[S, M any, P protocol.Machine[S, M]] struct {
 	ctx      context.Context
 	looked   int64 // messages sent when the limits were last looked at
 	err      error
+	warmed   byte
 }
 
 // tick delivers all messages of the next tick that has any.
@@ -65,6 +66,7 @@ func (r *run[S, M, P]) tick() {
 
 func (r *run[S, M, P]) deliver(block []protocol.Send[M]) {
 	nodes, out := r.nodes, &r.out
+	r.warmed = warmNodes(nodes, block)
 	for i := range block {
 		arrival := &block[i]
 		if r.asleep > 0 && !r.awake[arrival.Node] {
@@ -96,6 +98,7 @@ func (r *run[S, M, P]) post() {
 	if r.options.Schedule == Unit {
 		r.calendar.addAll(r.now+1, sends)
 	} else {
+		r.warmed = warmSlots(&r.delays, sends)
 		r.calendar.scatter(r.now, sends, &r.delays)
 	}
 	if r.err == nil && r.sent-r.looked >= 1<<12 {
