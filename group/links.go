@@ -3,6 +3,7 @@ package group
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/primus-election/primus/internal/lease"
 	"github.com/primus-election/primus/internal/link"
@@ -161,14 +162,14 @@ func (s *store) flush() {
 }
 
 // probe tests one link, or all. One that fails is closed, and so dialled again.
-func (s *store) probe(port protocol.Port) {
+func (s *store) probe(port protocol.Port, patience time.Duration) {
 	for _, n := range s.links {
 		if n.probing || port != n.port && port != protocol.NoPort {
 			continue
 		}
 		n.probing = true
 		go func() {
-			n.conn.Probe(s.config.Lease / 5)
+			n.conn.Probe(patience)
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			n.probing = false

@@ -118,7 +118,7 @@ func (s *store) handle(e *lease.Event) {
 	case lease.Finished:
 		s.finish(e.ID, e.Status, e.Reason)
 	case lease.Probe:
-		s.probe(e.Port)
+		s.probe(e.Port, e.Patience)
 	case lease.Warning:
 		s.log.Print(slog.LevelWarn, e.Reason)
 	case lease.TurnedAway:

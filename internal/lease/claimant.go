@@ -33,14 +33,19 @@ func (s *step) await(e *election) {
 	if s.passed(e, e.bid.sendAt) {
 		e.bid.sendAt = s.now + beat(s.lease)
 		s.passed(e, e.bid.sendAt)
-		gap := s.pause(0)
-		if s.place(e) >= frontRunners {
-			gap = s.pause(rest(s.lease))
-		}
-		if e.bid.surveyedAt == 0 || s.now >= e.bid.surveyedAt+gap {
+		if s.now >= s.nextSurvey(e) {
 			e.survey, e.bid.surveyedAt = true, s.now
 		}
 	}
+}
+
+// nextSurvey has all but the front runners rest, and first of all when the leader goes quiet. It
+// may only be late, and all their surveys together would cost it the term.
+func (s *step) nextSurvey(e *election) time.Duration {
+	if s.place(e) < frontRunners {
+		return e.bid.surveyedAt + s.pause(0)
+	}
+	return max(e.bid.surveyedAt, e.leader.doubtAt) + s.longPause(rest(s.lease))
 }
 
 // rest is the time between the surveys of a candidate that is not among the front runners.
@@ -98,7 +103,7 @@ func (s *step) press(e *election) {
 	}
 	if s.passed(e, e.bid.sendAt) {
 		s.say(e, OpClaim).Token = e.term.token
-		e.bid.sendAt = s.now + max(stagger(s.lease), s.now-e.bid.claimedAt)
+		e.bid.sendAt = s.now + s.pause(max(stagger(s.lease), s.now-e.bid.claimedAt))
 		s.passed(e, e.bid.sendAt)
 	}
 }
@@ -130,15 +135,21 @@ func (s *step) standBack(e *election) {
 	case claiming:
 		s.abandon(e, standing)
 	case standing:
-		e.bid = bid{openedAt: never, sendAt: s.now + stagger(s.lease)}
+		s.bidAfresh(e)
 	}
+}
+
+// bidAfresh forgets all but the time of the last survey. Otherwise every claim that is slow to
+// win would have the whole group survey, and be slower still.
+func (s *step) bidAfresh(e *election) {
+	e.bid = bid{openedAt: never, sendAt: s.now + stagger(s.lease), surveyedAt: e.bid.surveyedAt}
 }
 
 // abandon releases a claim. It stops counting votes first, so the claim can never win.
 func (s *step) abandon(e *election, next phase) {
 	e.release(s.ownTerm(e))
 	e.phase, e.dropped, e.term = next, e.term.token, term{}
-	e.bid = bid{openedAt: never, sendAt: s.now + stagger(s.lease)}
+	s.bidAfresh(e)
 	s.say(e, OpRelease)
 }
 

@@ -14,8 +14,9 @@ func (n *Node) Stand(election string, c primus.Candidate, out *Out) {
 	n.do(out, func(s *step) {
 		if e := s.election(election); e.phase == idle && !s.isClient() {
 			e.phase, e.wish, e.since = standing, c, s.now
-			e.bid = bid{openedAt: never, sendAt: s.now + beat(s.lease), surveyedAt: s.now + 1}
-			e.survey = true
+			e.bid = bid{openedAt: never, sendAt: s.now + beat(s.lease), surveyedAt: s.now}
+			// The next vote tells a live leader as much, and spares a large group n² messages.
+			e.survey = s.crowd() == 0 || s.now >= e.leader.doubtAt
 			s.leaveIfDone(e, false)
 		}
 	})

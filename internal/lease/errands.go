@@ -73,7 +73,7 @@ func (s *step) repeat(e *election, job *errand) {
 	default:
 		s.say(e, OpCensus)
 	}
-	job.sendAt = s.now + min(max(stagger(s.lease), s.now-job.began), beat(s.lease))
+	job.sendAt = s.now + s.pause(min(max(stagger(s.lease), s.now-job.began), beat(s.lease)))
 	s.passed(e, job.sendAt)
 }
 

@@ -31,7 +31,7 @@ const (
 	// Status.Leader, and a census all of Status but the members' addresses.
 	Finished
 	// Probe asks the driver to test the link at Port, or every link if that is
-	// [protocol.NoPort], and to redial any that is mute for a fifth of a lease.
+	// [protocol.NoPort], and to redial any that is mute for Patience.
 	Probe
 	// WallClockWanted asks the driver to call [Node.WallClock].
 	WallClockWanted
@@ -51,11 +51,12 @@ type Event struct {
 	Deadline time.Duration
 	// Lease is the shortest grant behind the term. It is below the node's own lease while
 	// some voter's is, and the term is renewed that much more often.
-	Lease  time.Duration
-	Reason string
-	ID     uint64
-	Port   protocol.Port
-	Status primus.Status
+	Lease    time.Duration
+	Reason   string
+	ID       uint64
+	Port     protocol.Port
+	Patience time.Duration
+	Status   primus.Status
 }
 
 // Events returns the events since the last call, in order. The slice is reused by the next

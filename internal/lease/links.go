@@ -66,8 +66,10 @@ func (s *step) open(port protocol.Port) {
 	}
 	hello := s.peer()
 	s.out.Send(port, Message{Hello: &hello})
-	if s.isClient() {
-		s.nudgeAll() // A guard's release does not wait for a greeting.
+	// A guard's release does not wait for a greeting. But each try is a flood, so only the first
+	// few links bring one.
+	if s.isClient() && len(s.links.all) <= fewLinks {
+		s.nudgeAll()
 	}
 }
 
@@ -105,19 +107,6 @@ func (n *Node) linkTo(peer Incarnation) *link {
 		}
 	}
 	return nil
-}
-
-// answered notes that a neighbour has answered a request that left at the given time.
-func (s *step) answered(sent time.Duration) {
-	s.links.echoed = max(s.links.echoed, sent)
-	s.links.lag = max(s.now-sent, s.links.lag-s.links.lag/8)
-}
-
-// pause stretches the time between surveys, or roll calls, while a large group is slow to
-// answer. Every member makes them, so they would otherwise keep it slow.
-func (s *step) pause(usual time.Duration) time.Duration {
-	lag := min(max(s.links.lag, s.now-s.links.owed), s.lease)
-	return max(usual, min(lag*time.Duration(max(len(s.links.all), len(s.voters))/8), 8*beat(s.lease)))
 }
 
 // overdue reports whether an answer to a request that left at the given time should have come:
@@ -160,7 +149,7 @@ func (s *step) callDue() bool {
 	}
 	// The more members there are to call it, the less often each may.
 	calm := min(stagger(s.lease)*time.Duration(1+max(len(s.links.all), len(s.voters))/4), memory(s.lease))
-	s.links.callAt, s.links.calmAt = never, s.now+s.pause(calm)
+	s.links.callAt, s.links.calmAt = never, s.now+s.longPause(calm)
 	if s.voter.stage == waiting {
 		s.links.callAt = s.now + s.pause(memory(s.lease))
 	}
@@ -171,13 +160,17 @@ func (s *step) callDue() bool {
 func (s *step) probe(l *link) {
 	if s.now >= l.probeAt {
 		l.probeAt = s.now + silence(s.lease)
-		s.emit(Event{Kind: Probe, Port: l.port})
+		s.askForProbe(l.port)
 	}
 }
 
 func (s *step) probeAll() {
 	if s.now >= s.links.probeAt {
 		s.links.probeAt, s.links.doubtAt = s.now+silence(s.lease), s.now
-		s.emit(Event{Kind: Probe, Port: protocol.NoPort})
+		s.askForProbe(protocol.NoPort)
 	}
+}
+
+func (s *step) askForProbe(port protocol.Port) {
+	s.emit(Event{Kind: Probe, Port: port, Patience: max(2*beat(s.lease), s.strain())})
 }

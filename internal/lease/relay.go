@@ -19,6 +19,15 @@ type origin struct {
 	forgetAt time.Duration
 }
 
+// quiet is what is left of an origin that has been forgotten.
+type quiet struct {
+	author Incarnation
+	round  uint64
+}
+
+// maxQuiet bounds how many are kept, since every command's client is a new author.
+const maxQuiet = 4 * MaxVoters
+
 // wave is one request on its way through this node. There are no routes to repair: answers
 // go back on the links that brought this very request.
 type wave struct {
@@ -68,7 +77,11 @@ func (s *step) receiveRequest(l *link, m Message) {
 	s.identify(l, &r.From, m.Relayed)
 	o := s.origin(r.From.Incarnation)
 	if o == nil {
-		s.waves.origins = append(s.waves.origins, origin{author: r.From.Incarnation})
+		past := s.waves.past(r.From.Incarnation)
+		if r.Round <= past {
+			return
+		}
+		s.waves.origins = append(s.waves.origins, origin{author: r.From.Incarnation, latest: past, past: past})
 		o = &s.waves.origins[len(s.waves.origins)-1]
 	}
 	if r.Round <= o.past {
@@ -184,6 +197,24 @@ func (w *waveState) forgetAt() time.Duration {
 	return at
 }
 
+// forgetOrigins keeps only the last round of an author that has gone quiet. Were that forgotten
+// too, a late copy would pass for a first one, and a slow flood would go round for ever.
 func (s *step) forgetOrigins() {
-	s.waves.origins = slices.DeleteFunc(s.waves.origins, func(o origin) bool { return o.forgetAt <= s.now })
+	w := &s.waves
+	w.origins = slices.DeleteFunc(w.origins, func(o origin) bool {
+		if o.forgetAt > s.now {
+			return false
+		}
+		w.quiet = append(slices.DeleteFunc(w.quiet, func(q quiet) bool { return q.author == o.author }), quiet{o.author, o.latest})
+		return true
+	})
+	w.quiet = slices.Delete(w.quiet, 0, max(0, len(w.quiet)-maxQuiet))
+}
+
+// past returns the last round of an author that has gone quiet, or 0.
+func (w *waveState) past(author Incarnation) uint64 {
+	if i := slices.IndexFunc(w.quiet, func(q quiet) bool { return q.author == author }); i >= 0 {
+		return w.quiet[i].round
+	}
+	return 0
 }

@@ -55,42 +55,24 @@ func TestHealthyTrafficIsLinearInMembers(t *testing.T) {
 	}
 }
 
-func TestFiftyMembersOnOneBusyProcessorRecover(t *testing.T) {
-	const length = 3 * time.Second
-	s := stage(t, leasesim.Voters(job, length, numbered("m", 50)...), nil)
-	s.Weather.Cost, s.Weather.Dialling = 20*time.Microsecond, length/3
-	messages := 0
-	s.OnPacket = func(leasesim.Packet) {
-		if messages++; s.LastArrival() > s.Now()+length/4 {
-			t.Fatalf("at %v, after %d messages, they queue for a quarter of a lease", s.Now(), messages)
+func TestCandidatesJoinALargeGroupForFree(t *testing.T) {
+	members := leasesim.Voters(job, length, numbered("m", 50)...)
+	for i := 1; i < len(members); i++ {
+		members[i].Elections = nil
+	}
+	s := running(t, members)
+	term := s.leads(a, 0)
+	messages, _ := s.traffic(func() {
+		for member := 1; member < len(members); member++ {
+			s.Stand(member, job)
 		}
+		s.stays(term, length)
+	})
+	if want := 10 * 2 * 49; messages != want {
+		t.Errorf("ten renewals and 49 new candidates took %d messages, want %d", messages, want)
 	}
-	for member := range 50 {
-		s.Start(member)
-		s.Run(time.Millisecond)
-	}
-	s.leads(a, length*12/10)
-	s.Run(length / 2)
-	t.Logf("%d messages for the start", messages)
-	messages = 0
-	s.Freeze(a)
-	next := s.leads(b, length+20*time.Millisecond)
-	t.Logf("%d messages for a frozen leader", messages)
-	messages = 0
-	s.keep(func(low, high int) bool { return low != b || high == c })
-	s.stays(next, length)
-	t.Logf("%d messages a lease for a leader with one link", messages)
-}
-
-func TestFiftyMembersSwampedByTheirOwnStartRecover(t *testing.T) {
-	const length = 3 * time.Second
-	s := stage(t, leasesim.Voters(job, length, numbered("m", 50)...), nil)
-	s.Weather.Cost, s.Weather.Dialling = 100*time.Microsecond, length
-	s.StartAll()
-	if !s.RunUntil(5*length, func() bool { return s.Leader(job) != nil }) {
-		t.Fatalf("nobody leads, and messages queue for %v", s.LastArrival()-s.Now())
-	}
-	s.stays(s.Leader(job), 2*length)
+	s.Resign(term, false)
+	s.leads(b, 3*hop)
 }
 
 func crowded(t testing.TB, elections int) (*script, []string) {

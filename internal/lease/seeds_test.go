@@ -129,9 +129,9 @@ func (r *run) cast() []leasesim.Member {
 	voters := pick(r, 1, 2, 3, 3, 3, 3, 3, 3, 3, 4, 5)
 	guests := pick(r, 0, 0, 0, 0, 1, 1, 2)
 	if r.one(100) { // Only members with many links spare each other.
-		voters, guests = pick(r, 3, 9), pick(r, 0, 6)
+		voters, guests = pick(r, 3, 9, 17), pick(r, 0, 6, 9)
 	}
-	names := strings.Split("abcdefghijklmno", "")[:voters+guests]
+	names := strings.Split("abcdefghijklmnopqrstuvwxyz", "")[:voters+guests]
 	r.lists = [][]string{names[:voters]}
 	if r.one(5) && len(names) > voters {
 		r.lists = append(r.lists, names[:voters+1])
@@ -163,7 +163,7 @@ func (r *run) graph(n int) func(a, b int) bool {
 	if !r.one(4) {
 		return nil
 	}
-	var linked [16][16]bool
+	var linked [26][26]bool
 	for a := 1; a < n; a++ {
 		parent := r.random.IntN(a)
 		for b := range a {

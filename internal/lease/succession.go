@@ -53,7 +53,11 @@ func (s *step) turn(e *election) time.Duration {
 	if len(e.rivals) == 0 {
 		e.modestUntil = 0
 	}
-	return max(open+time.Duration(s.place(e))*stagger(s.lease), e.heirUntil, e.modestUntil)
+	place := s.place(e)
+	if place >= frontRunners {
+		open += s.strain() // They are many, and would all claim before they hear the first.
+	}
+	return max(open+time.Duration(place)*stagger(s.lease), e.heirUntil, e.modestUntil)
 }
 
 // noteRival records whether another member stands.
@@ -62,7 +66,8 @@ func (s *step) noteRival(e *election, from *Peer, news *News, lease time.Duratio
 		e.dropRival(from)
 		return
 	}
-	r := rival{Rank{from.Name, from.Incarnation, news.Priority}, s.now + memory(lease)}
+	// Under strain rivals survey less often. Were they forgotten, all would be front runners.
+	r := rival{Rank{from.Name, from.Incarnation, news.Priority}, s.now + memory(lease) + s.strain()}
 	if i := e.seat(r.Rank); i < len(e.rivals) && e.rivals[i].Rank == r.Rank {
 		e.rivals[i] = r
 		return

@@ -17,6 +17,7 @@ type waveState struct {
 	flood   bool // the next request names nobody
 	able    bool // the next request says that this voter can grant again
 	origins []origin
+	quiet   []quiet // the latest last
 }
 
 // roster is the set of nodes that the author of a request reaches directly.
@@ -70,7 +71,7 @@ func (s *step) request(items []Item) {
 // settled, yet no majority has answered. Each wide request needs fresh evidence of that.
 func (s *step) widen() bool {
 	w := &s.waves
-	if !s.overdue(max(w.owed, w.wideAt)) || s.links.lag >= beat(s.lease) || s.now < s.links.calmAt {
+	if !s.overdue(max(w.owed, w.wideAt)) || !s.worthWide(s.now-w.owed) || s.links.lag >= beat(s.lease) || s.now < s.links.calmAt {
 		return false
 	}
 	w.wideAt = s.now
