@@ -22,13 +22,14 @@ func (s *store) openLinks() {
 	rand.Shuffle(len(voters), func(i, j int) { voters[i], voters[j] = voters[j], voters[i] })
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for i, name := range voters {
-		o := &outage{since: time.Now(), unlinked: make(chan struct{}, 1)}
-		s.outages[name] = o
-		// A few links will do at first, since members relay. A guard's release should not
-		// queue behind fifty handshakes.
-		delay := time.Duration(i/firstDials) * min(c.Lease/50, 100*time.Millisecond)
-		time.AfterFunc(delay, func() { s.endpoint.Keep(s.ctx, func(ctx context.Context) { s.redial(ctx, name, o) }) })
+	untried := make(chan *outage, len(voters))
+	for _, name := range voters {
+		s.outages[name] = newOutage(name)
+		untried <- s.outages[name]
+	}
+	close(untried)
+	for range firstDials {
+		go s.dialInTurn(untried)
 	}
 	if c.Listener != nil {
 		s.endpoint.Serve(c.Listener, s.greet, s.accept)
@@ -38,10 +39,39 @@ func (s *store) openLinks() {
 	}
 }
 
-// redial waits until no link to a voter is left, and makes one.
-func (s *store) redial(ctx context.Context, name string, o *outage) {
+// dialInTurn takes up one voter after another. One link will do at first, since members relay.
+// A guard's release should not queue behind fifty handshakes, and on a busy host so many at
+// once would all time out.
+func (s *store) dialInTurn(untried <-chan *outage) {
+	for o := range untried {
+		go s.endpoint.Keep(s.ctx, func(ctx context.Context) { s.redial(ctx, o) })
+		if !s.awaitDial(o) {
+			return
+		}
+		time.Sleep(min(s.config.Lease/50, 100*time.Millisecond))
+	}
+}
+
+// awaitDial waits for a first dial to end, and reports whether the store still runs. Without
+// any link it waits only briefly: dead hosts must not keep a starting voter from finding the
+// group, which may have to turn it away.
+func (s *store) awaitDial(o *outage) bool {
+	briefly, cancel := context.WithTimeout(s.ctx, s.config.Lease/10)
+	defer cancel()
+	_ = s.await(briefly, o.tried)
 	s.mu.Lock()
-	for s.linkedTo(name) {
+	linked := len(s.links) > 0
+	s.mu.Unlock()
+	if linked {
+		_ = s.await(s.ctx, o.tried)
+	}
+	return s.ctx.Err() == nil
+}
+
+// redial waits until no link to a voter is left, and makes one.
+func (s *store) redial(ctx context.Context, o *outage) {
+	s.mu.Lock()
+	for s.linkedTo(o.voter) {
 		s.mu.Unlock()
 		select {
 		case <-o.unlinked:
@@ -52,9 +82,10 @@ func (s *store) redial(ctx context.Context, name string, o *outage) {
 	}
 	errands := s.lastErrand
 	s.mu.Unlock()
-	if err := s.dial(ctx, name); err != nil {
-		s.noteFailure(name, err, errands)
+	if err := s.dial(ctx, o.voter); err != nil {
+		s.noteFailure(o, err, errands)
 	}
+	o.noteTried()
 }
 
 // dial links to a voter for as long as the connection lasts. It fails only if there is none.

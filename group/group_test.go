@@ -218,26 +218,25 @@ func TestFiftyMembers(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it makes over a thousand TLS connections")
 	}
-	c := newCluster(t)
+	c, want := newCluster(t), map[string]string{}
 	for i := range 50 {
 		c.voters = append(c.voters, fmt.Sprintf("m%02d", i))
+		want[c.voters[i]] = "candidate direct"
 	}
-	c.direct = true
+	c.direct, want["m00"] = true, "leader self"
 	c.joinAll(func(config *group.Config) { config.Lease = group.DefaultLease })
-	c.stand(c.voters...)
-
-	// Until the handshakes are over they may take every cycle, and with it a term.
-	leader, client := c.next(), c.client()
-	c.eventually("the leader reaches every candidate directly", func() bool {
-		for len(c.begun) > 0 {
-			leader = c.next()
-		}
-		status, err := client.Status(c.bounded(), job)
-		others := slices.DeleteFunc(status.Members, func(m primus.Member) bool {
-			return m.Role != primus.RoleCandidate || m.Reach != primus.ReachDirect
+	// On a busy machine the handshakes take every cycle for a while, so let them finish.
+	for _, name := range c.voters {
+		c.eventually(name+" is linked to all", func() bool {
+			status, err := c.members[name].Status(c.bounded(), job)
+			return err == nil && !slices.ContainsFunc(status.Members, func(m primus.Member) bool {
+				return m.Reach != primus.ReachDirect && m.Reach != primus.ReachSelf
+			})
 		})
-		return err == nil && status.Token == leader.Token() && len(others) == 49
-	})
-	c.leave[leader.name]()
+	}
+	first := c.lead()
+	c.shows(c.client(), want)
+	c.keeps(first, lease)
+	c.leave["m00"]()
 	c.keeps(c.next(), lease)
 }

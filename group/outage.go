@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/primus-election/primus/internal/link"
@@ -13,6 +14,7 @@ import (
 
 // outage is why there is no link to a voter, for Ready, for errors and for the log.
 type outage struct {
+	voter    string
 	since    time.Time
 	cause    error // nil while there is a link, and until the first dial has failed
 	reported bool
@@ -20,6 +22,14 @@ type outage struct {
 	// failedAfter is the last errand that had begun before a dial that failed.
 	failedAfter uint64
 	unlinked    chan struct{} // wakes the dialler
+	tried       chan struct{} // closed by noteTried, at the first link or the end of the first dial
+	noteTried   func()
+}
+
+func newOutage(voter string) *outage {
+	o := &outage{voter: voter, since: time.Now(), unlinked: make(chan struct{}, 1), tried: make(chan struct{})}
+	o.noteTried = sync.OnceFunc(func() { close(o.tried) })
+	return o
 }
 
 func (s *store) noteLinked(name string) {
@@ -31,6 +41,7 @@ func (s *store) noteLinked(name string) {
 		s.log.Print(slog.LevelInfo, "linked to a voter again", "voter", name)
 	}
 	o.cause, o.reported, o.failedAfter = nil, false, 0
+	o.noteTried()
 }
 
 func (s *store) noteUnlinked(name string, cause error) {
@@ -51,18 +62,17 @@ func (s *store) noteUnlinked(name string, cause error) {
 
 // noteFailure logs an outage once. It first lets a lease pass, in which members start and
 // restart, unless the cause is one that will not pass.
-func (s *store) noteFailure(name string, cause error, lastErrand uint64) {
+func (s *store) noteFailure(o *outage, cause error, lastErrand uint64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ctx.Err() != nil || s.linkedTo(name) {
+	if s.ctx.Err() != nil || s.linkedTo(o.voter) {
 		return
 	}
-	o := s.outages[name]
 	news := errors.Is(cause, link.ErrWrongKey) && !errors.Is(o.cause, link.ErrWrongKey) && !s.isClient()
 	o.cause, o.failedAfter = cause, lastErrand
 	if news || !o.reported && time.Since(o.since) > s.config.Lease {
 		o.reported = true
-		s.log.Print(slog.LevelWarn, "cannot link to a voter", "voter", name, "address", s.config.Peers[name], "cause", cause)
+		s.log.Print(slog.LevelWarn, "cannot link to a voter", "voter", o.voter, "address", s.config.Peers[o.voter], "cause", cause)
 	}
 	s.failHopeless()
 }
