@@ -90,11 +90,18 @@ func TestAskingABusyGroupForItsStatusChangesNoLeader(t *testing.T) {
 func TestALeaderThatIsLateIsNotBuriedUnderSurveys(t *testing.T) {
 	s := running(t, leasesim.Voters(job, length, numbered("m", 50)...))
 	term := s.leads(a, 0)
-	s.Weather.Cost = 100 * time.Microsecond
+	surveyors := map[int]bool{}
+	s.OnPacket = func(p leasesim.Packet) {
+		if is(p, "survey") && !p.Msg.Relayed {
+			surveyors[p.From] = true
+		}
+	}
 	s.Freeze(a)
-	s.Run(length / 4)
+	s.Run(length * 4 / 10)
 	s.Thaw(a)
-	s.stays(term, 2*length)
+	if s.stays(term, length); len(surveyors) != 3 {
+		t.Errorf("%d candidates surveyed, want the best three", len(surveyors))
+	}
 }
 
 func TestAFloodEndsHoweverLateItsCopiesCome(t *testing.T) {
