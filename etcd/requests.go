@@ -100,12 +100,12 @@ func (d *driver) Nominate(ctx context.Context, v view, member int) error {
 }
 
 // Release takes a term's key as its receipt. No two campaigns ever have the same key.
-func (d *driver) Release(ctx context.Context, receipt []byte) error {
+func (d *driver) Release(ctx context.Context, receipt []byte, done bool) error {
 	t, ok := parseTicket(string(receipt))
 	if !ok || t.version != formatVersion {
 		return fmt.Errorf("%.100q is not the receipt of a term on etcd", receipt)
 	}
-	return d.remove(ctx, t, false)
+	return d.remove(ctx, t, done)
 }
 
 // remove deletes a key and, if it is the recorded holder, records the release in the same step.

@@ -112,7 +112,7 @@ func (s *store) Handover(ctx context.Context, election, to string) (primus.Leade
 
 // Release ends the term that a [primus.Term.Receipt] names. The caller vouches that its work
 // has stopped. It returns once a majority of voters has the news, and waits for no others.
-func (s *store) Release(ctx context.Context, receipt []byte) error {
+func (s *store) Release(ctx context.Context, receipt []byte, done bool) error {
 	r, err := lease.ParseReceipt(receipt)
 	if err != nil {
 		return fmt.Errorf("the receipt: %w", err)
@@ -122,7 +122,7 @@ func (s *store) Release(ctx context.Context, receipt []byte) error {
 		if seat := s.seats[r.Election]; seat != nil && seat.grant != nil && seat.term == r.Term {
 			seat.grant.Lose("it was released by its receipt")
 		}
-		s.node.Release(id, r, false, out)
+		s.node.Release(id, r, done, out)
 	})
 	return err
 }

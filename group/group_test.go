@@ -133,7 +133,7 @@ func TestAReleaseOnAFreshConnectionWaitsForNoDeadVoter(t *testing.T) {
 	defer frozen.Close()
 
 	guard := c.client()
-	if err := errors.Join(guard.Release(c.bounded(), first.Receipt()), guard.Close()); err != nil {
+	if err := errors.Join(guard.Release(c.bounded(), first.Receipt(), false), guard.Close()); err != nil {
 		t.Fatal(err)
 	}
 	if c.next(); time.Now().After(end) {
@@ -162,7 +162,7 @@ func TestAReleaseIsDeliveredBeforeCloseReturns(t *testing.T) {
 func TestReleasingOnesOwnTermByReceiptEndsIt(t *testing.T) {
 	c := start(t, "a")
 	term := must(c.members["a"].Campaign(c.bounded(), job, primus.Candidate{})).Term()
-	if err := c.members["a"].Release(c.bounded(), term.Receipt()); err != nil || term.Valid() {
+	if err := c.members["a"].Release(c.bounded(), term.Receipt(), false); err != nil || term.Valid() {
 		t.Errorf("the release gave %v, and the term's validity is %v", err, term.Valid())
 	}
 }

@@ -174,6 +174,6 @@ func (c *campaign) withdraw(ctx context.Context) {
 	if c.wrote {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.Timeout())
 		defer cancel()
-		_ = c.Release(ctx, c.receipt(c.election, c.id))
+		_ = c.Release(ctx, c.receipt(c.election, c.id), false)
 	}
 }

@@ -73,7 +73,7 @@ func TestAReleaseIsTakenUpWithoutPollingOrThrottling(t *testing.T) {
 
 	won = h.Stand(t, a, election)
 	h.Check(t, b.Close())
-	h.Check(t, a.Release(t.Context(), second.Term().Receipt()))
+	h.Check(t, a.Release(t.Context(), second.Term().Receipt(), false))
 	h.Succeeds(t, won, second)
 }
 

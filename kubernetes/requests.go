@@ -185,14 +185,14 @@ func (d *driver) receipt(election, id string) []byte {
 	return []byte(d.namespace + "/" + election + "/" + id)
 }
 
-func (d *driver) Release(ctx context.Context, receipt []byte) error {
+func (d *driver) Release(ctx context.Context, receipt []byte, done bool) error {
 	parts := strings.SplitN(string(receipt), "/", 3)
 	if len(parts) < 3 || parts[0] != d.namespace || d.Check(parts[1]) != nil || parts[2] == "" {
 		return fmt.Errorf("%.100q is not the receipt of a term in the Kubernetes namespace %s", receipt, d.namespace)
 	}
 	v, err := d.Read(ctx, parts[1])
 	if err == nil {
-		_, err = d.update(ctx, v, func(v view) *draft { return v.leave(parts[2], false) })
+		_, err = d.update(ctx, v, func(v view) *draft { return v.leave(parts[2], done) })
 	}
 	return err
 }

@@ -89,7 +89,7 @@ func TestTheManifestIsAcceptedAndItsRoleIsEnough(t *testing.T) {
 	h.Stand(t, a, "scheduler")
 	h.Check(t, b.Ready())
 	ended := second.Term().Changed()
-	h.Check(t, a.Release(t.Context(), second.Term().Receipt()))
+	h.Check(t, a.Release(t.Context(), second.Term().Receipt(), false))
 	h.Receive(t, "b's watch to end its term", ended)
 
 	_, err = a.Status(t.Context(), "another")

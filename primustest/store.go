@@ -142,13 +142,13 @@ func (s *Store) Handover(ctx context.Context, name, to string) (leader primus.Le
 }
 
 // Release implements [primus.Store].
-func (s *Store) Release(_ context.Context, receipt []byte) error {
+func (s *Store) Release(_ context.Context, receipt []byte, done bool) error {
 	var name string
 	var token int64
 	if _, err := fmt.Sscanf(string(receipt), receiptFormat, &name, &token); err != nil {
 		return fmt.Errorf("not a receipt of primustest: %w", err)
 	}
-	return s.release(name, token, false)
+	return s.release(name, token, done)
 }
 
 func (s *Store) release(name string, token int64, done bool) (err error) {

@@ -70,12 +70,12 @@ func (b *broken) Handover(ctx context.Context, election, to string) (primus.Lead
 	return b.Store.Handover(ctx, election, to)
 }
 
-func (b *broken) Release(ctx context.Context, receipt []byte) error {
+func (b *broken) Release(ctx context.Context, receipt []byte, done bool) error {
 	if b.flaw == "releases a later term" {
 		election := strings.Split(string(receipt)+`""`, `"`)[1]
 		b.Store.(member).cluster.Revoke(election)
 	}
-	return b.Store.Release(ctx, receipt)
+	return b.Store.Release(ctx, receipt, done && b.flaw != "drops done from a release")
 }
 
 type member struct {
@@ -106,6 +106,7 @@ func TestBrokenStores(t *testing.T) {
 		"ignores priority":           "b leads, want c",
 		"ignores once":               "gave up waiting for Run to return on b",
 		"drops the advertised value": "Observe yielded",
+		"drops done from a release":  "gave up waiting for Run to return on b",
 	} {
 		cmd := exec.Command(os.Args[0], "-test.run=^TestBrokenStores$")
 		cmd.Env = append(os.Environ(), "STORETEST_FLAW="+flaw)

@@ -74,12 +74,23 @@ func onceAfterFailure(r *rig) {
 	r.next("b")
 }
 
+// onceByReceipt: another process can say that a dead holder had finished the job.
+func onceByReceipt(r *rig) {
+	first := r.lead(r.a, primus.Once())
+	b := r.stand(r.b, primus.Once())
+	r.a.Close()
+	if err := r.c.Release(r.bounded(), first.Receipt(), true); err != nil {
+		r.Fatal(err)
+	}
+	r.returns(b, nil)
+}
+
 // onceWhileAway: a leader that lost its term, and is slow to stand again, does not repeat
 // the job that its successor has finished meanwhile.
 func onceWhileAway(r *rig) {
 	first := r.lead(r.a, primus.Once())
 	r.stand(r.b, primus.Once())
-	if err := r.a.Release(r.bounded(), first.Receipt()); err != nil {
+	if err := r.a.Release(r.bounded(), first.Receipt(), false); err != nil {
 		r.Fatal(err)
 	}
 	receive(r, "the term of a to end", first.ctx.Done())

@@ -51,6 +51,7 @@ var checks = map[string]func(*rig){
 	"HandoverRefused":   handoverRefused,
 	"Once":              once,
 	"OnceAfterFailure":  onceAfterFailure,
+	"OnceByReceipt":     onceByReceipt,
 	"OnceWhileAway":     onceWhileAway,
 	"Priority":          priority,
 	"Preempt":           preempt,

@@ -74,7 +74,7 @@ func twoCampaigns(r *rig) {
 func receipt(r *rig) {
 	release := func(s *spell) {
 		r.Helper()
-		if err := r.c.Release(r.bounded(), s.Receipt()); err != nil {
+		if err := r.c.Release(r.bounded(), s.Receipt(), false); err != nil {
 			r.Fatalf("Release of term %d: %v", s.Token(), err)
 		}
 	}
@@ -84,7 +84,7 @@ func receipt(r *rig) {
 	r.stand(r.b)
 	release(old)
 	for _, bad := range []string{"", "not a receipt"} {
-		if r.c.Release(r.bounded(), []byte(bad)) == nil {
+		if r.c.Release(r.bounded(), []byte(bad), false) == nil {
 			r.Errorf("Release accepted the receipt %q", bad)
 		}
 	}

@@ -183,15 +183,23 @@ func (g *guard) advance() {
 // send ignores failure: the wrapper's death is noticed by the end of its orders.
 func (g *guard) send(r report) { _ = g.reports.Encode(r) }
 
-// release frees the last term of a dead wrapper, unless it has run out anyway.
+// release frees the last term of a dead wrapper, unless it has run out anyway. If a job that
+// is to run once has succeeded, it says so, or the release would start the job again.
 func (g *guard) release(store primus.Store) error {
+	if !provesDeath || store == nil {
+		return nil
+	}
 	left := g.deadline.End - clock.Now()
-	if !provesDeath || store == nil || left <= 0 {
+	done := g.setup.Once && errors.Is(g.outcome.err(), primus.ErrDone)
+	if done {
+		left += store.Lease() // After a quick job the wrapper renews without telling the guard.
+	}
+	if left <= 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), left)
 	defer cancel()
-	if err := store.Release(ctx, g.term.Receipt); err != nil {
+	if err := store.Release(ctx, g.term.Receipt, done); err != nil {
 		return fmt.Errorf("the wrapper died and its job was killed, but term %d was not released: %w", g.term.Token, err)
 	}
 	return nil

@@ -30,7 +30,7 @@ func (w *wrapper) replaceGuard() error {
 		return fmt.Errorf("starting the guard: %w", err)
 	}
 	w.guard = guard
-	guard.send(order{Setup: &setup{w.job.Command, w.environment(), w.job.Grace, w.job.StoreConfig}})
+	guard.send(order{Setup: &setup{w.job.Command, w.environment(), w.job.Grace, w.job.Once, w.job.StoreConfig}})
 	select {
 	case ready, alive := <-guard.reports:
 		if ready.Warning != "" {

@@ -205,6 +205,33 @@ func TestOnceCountsAJobThatFinishedWhileTheWrapperWasStopped(t *testing.T) {
 	}
 }
 
+func TestOnceCountsAJobWhoseWrapperDiedBeforeSayingSo(t *testing.T) {
+	f := newFixture(t, "a", "b", "c")
+	f.lease = 2 * lease
+	for _, name := range f.names {
+		f.run(name, sh("echo $PRIMUS_NAME $$ >>runs; until [ -e go ]; do sleep 0.01; done"), "--once")
+	}
+	var leader string
+	var pid int
+	f.ok(rig.Await("the job to start", func() bool {
+		runs, _ := os.ReadFile(f.path("runs"))
+		_, err := fmt.Sscanf(string(runs), "%s %d\n", &leader, &pid)
+		return err == nil
+	}))
+	f.Member(leader).Signal(syscall.SIGSTOP)
+	f.ok(os.WriteFile(f.path("go"), nil, 0o600))
+	f.ok(rig.Await("the guard to reap the job", func() bool { return syscall.Kill(pid, 0) != nil }))
+	f.Member(leader).Signal(syscall.SIGKILL)
+	for _, name := range f.names {
+		if name != leader {
+			f.wantExit(f.Member(name), 0)
+		}
+	}
+	if runs := f.read("runs"); len(strings.Fields(runs)) != 2 {
+		t.Errorf("the job ran again: %s", runs)
+	}
+}
+
 func TestUnhealthyLeaderHandsOver(t *testing.T) {
 	f := newFixture(t, "a", "b", "c")
 	f.lease = shortLease

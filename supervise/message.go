@@ -41,6 +41,7 @@ type setup struct {
 	Command     []string
 	Environment []string
 	Grace       time.Duration
+	Once        bool
 	StoreConfig []byte
 }
 

@@ -31,7 +31,7 @@ type Driver[V View] interface {
 	Nominate(ctx context.Context, v V, member int) error
 	// Campaign and Release are those of [primus.Store].
 	Campaign(ctx context.Context, election string, c primus.Candidate) (*primus.Grant, error)
-	Release(ctx context.Context, receipt []byte) error
+	Release(ctx context.Context, receipt []byte, done bool) error
 	// Close tidies up after everything else has ended.
 	Close()
 }
@@ -110,8 +110,8 @@ func (s *store[V]) Campaign(ctx context.Context, election string, c primus.Candi
 	})
 }
 
-func (s *store[V]) Release(ctx context.Context, receipt []byte) error {
-	return twice(ctx, func() error { return s.driver.Release(ctx, receipt) })
+func (s *store[V]) Release(ctx context.Context, receipt []byte, done bool) error {
+	return twice(ctx, func() error { return s.driver.Release(ctx, receipt, done) })
 }
 
 func (s *store[V]) Status(ctx context.Context, election string) (primus.Status, error) {
