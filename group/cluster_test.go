@@ -18,17 +18,17 @@ import (
 )
 
 // lease is long enough to outlast the pauses of a busy machine.
-const lease = time.Second
+var lease = time.Second
 
 const job = "job"
 
 func TestMain(m *testing.M) {
 	// The tests mostly wait for leases to pass. But the short run has the race detector,
-	// under which the handshakes of many clusters at once would starve the renewals.
+	// under which a handshake takes ten times as long, and many at once starve the renewals.
 	flag.Parse()
 	parallel := "12"
 	if testing.Short() {
-		parallel = "3"
+		parallel, lease = "4", 2*lease
 	}
 	_ = flag.Set("test.parallel", parallel)
 	os.Exit(m.Run())
@@ -97,7 +97,7 @@ func (c *cluster) wire(from, to string) *proxy.Proxy {
 	return c.wires[pair]
 }
 
-func (c *cluster) config(name string) group.Config {
+func (c *cluster) config(name string, changes ...func(*group.Config)) group.Config {
 	config := group.Config{Name: name, Peers: group.Peers{}, Key: c.key, Lease: lease, StateDir: filepath.Join(c.dir, name)}
 	config.Logger = slog.New(slog.NewTextHandler(c.Output(), nil)).With("member", name)
 	for _, voter := range c.voters {
@@ -106,8 +106,13 @@ func (c *cluster) config(name string) group.Config {
 		}
 	}
 	config.NoVote = config.Peers[name] == ""
+	for _, change := range changes {
+		change(&config)
+	}
 	return config
 }
+
+func defaultLease(config *group.Config) { config.Lease = group.DefaultLease }
 
 func (c *cluster) join(config group.Config) *group.Member {
 	c.Helper()
@@ -122,17 +127,13 @@ func (c *cluster) join(config group.Config) *group.Member {
 
 func (c *cluster) joinAll(changes ...func(*group.Config)) {
 	for _, name := range c.voters {
-		config := c.config(name)
-		for _, change := range changes {
-			change(&config)
-		}
-		c.join(config)
+		c.join(c.config(name, changes...))
 	}
 	c.ready(c.voters...)
 }
 
-func (c *cluster) client() *group.Client {
-	client := must(group.Connect(c.config("")))
+func (c *cluster) client(changes ...func(*group.Config)) *group.Client {
+	client := must(group.Connect(c.config("", changes...)))
 	c.Cleanup(func() { client.Close() })
 	return client
 }
