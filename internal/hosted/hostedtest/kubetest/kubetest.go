@@ -4,6 +4,7 @@
 package kubetest
 
 import (
+	"net"
 	"testing"
 
 	leasesv1 "k8s.io/api/coordination/v1"
@@ -14,10 +15,15 @@ import (
 	"github.com/primus-election/primus/internal/hosted/hostedtest"
 )
 
-// Admin reaches the server at an address, with the client's default rate limit.
+// Admin reaches the server at an address, with the client's default rate limit. Its own dialler
+// gives each client a connection of its own, as in a process of its own. Otherwise they would
+// share one, and a store that gives it up would break every other test's requests.
 func Admin(address string) *rest.Config {
 	server := hostedtest.SharedKubernetes()
-	return &rest.Config{Host: "https://" + address, BearerToken: server.AdminToken, TLSClientConfig: rest.TLSClientConfig{CAFile: server.CAFile}}
+	return &rest.Config{
+		Host: "https://" + address, BearerToken: server.AdminToken,
+		TLSClientConfig: rest.TLSClientConfig{CAFile: server.CAFile}, Dial: (&net.Dialer{}).DialContext,
+	}
 }
 
 // Leases returns a new client of the namespace "default".
