@@ -48,9 +48,10 @@ type Store interface {
 	Handover(ctx context.Context, election, to string) (Leader, error)
 
 	// Release ends the term that a [Term.Receipt] names, which may be another process's.
-	// The caller vouches that the term's work has stopped and that its holder is dead. A
-	// term that is already over is no error, and a later term is never harmed. With done
-	// set, it tells the candidates standing that the term finished the job.
+	// The caller vouches that the term's work has stopped and that its holder is dead, or is
+	// this store, which ends the term first. A term that is already over is no error, and a
+	// later term is never harmed. With done set, it tells the candidates standing that the
+	// term finished the job.
 	Release(ctx context.Context, receipt []byte, done bool) error
 
 	// Name returns the name under which this process stands.

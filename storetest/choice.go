@@ -93,6 +93,9 @@ func onceWhileAway(r *rig) {
 	if err := r.a.Release(r.bounded(), first.Receipt(), false); err != nil {
 		r.Fatal(err)
 	}
+	if first.Valid() {
+		r.Error("the term of a is valid after its own store has released it")
+	}
 	receive(r, "the term of a to end", first.ctx.Done())
 	r.resign(r.next("b"))
 	time.Sleep(r.lease / 4)

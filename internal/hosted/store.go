@@ -59,10 +59,13 @@ func NewerFormat(election string, version int) error {
 type store[V View] struct {
 	base   *Base
 	driver Driver[V]
+	held   held
 }
 
 // NewStore completes a driver.
-func NewStore[V View](base *Base, driver Driver[V]) primus.Store { return &store[V]{base, driver} }
+func NewStore[V View](base *Base, driver Driver[V]) primus.Store {
+	return &store[V]{base: base, driver: driver, held: held{grants: map[string]*primus.Grant{}}}
+}
 
 func (s *store[V]) Name() string { return s.base.Name }
 
@@ -106,11 +109,16 @@ func (s *store[V]) Campaign(ctx context.Context, election string, c primus.Candi
 	}
 	s.base.speak()
 	return open(ctx, s, election, func(ctx context.Context) (*primus.Grant, error) {
-		return s.driver.Campaign(ctx, election, c)
+		grant, err := s.driver.Campaign(ctx, election, c)
+		if err == nil {
+			s.held.add(grant)
+		}
+		return grant, err
 	})
 }
 
 func (s *store[V]) Release(ctx context.Context, receipt []byte, done bool) error {
+	s.held.end(receipt)
 	return twice(ctx, func() error { return s.driver.Release(ctx, receipt, done) })
 }
 
