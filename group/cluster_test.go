@@ -17,8 +17,9 @@ import (
 	"github.com/primus-election/primus/internal/testenv/proxy"
 )
 
-// lease is long enough to outlast the pauses of a busy machine.
-var lease = time.Second
+// lease is long enough to outlast the pauses of a busy machine. A leader whose links are cut
+// finds other paths with a quarter of it to spare.
+const lease = group.DefaultLease
 
 const job = "job"
 
@@ -26,9 +27,9 @@ func TestMain(m *testing.M) {
 	// The tests mostly wait for leases to pass. But the short run has the race detector,
 	// under which a handshake takes ten times as long, and many at once starve the renewals.
 	flag.Parse()
-	parallel := "12"
+	parallel := "24"
 	if testing.Short() {
-		parallel, lease = "4", 2*lease
+		parallel = "6"
 	}
 	_ = flag.Set("test.parallel", parallel)
 	os.Exit(m.Run())
@@ -112,8 +113,6 @@ func (c *cluster) config(name string, changes ...func(*group.Config)) group.Conf
 	return config
 }
 
-func defaultLease(config *group.Config) { config.Lease = group.DefaultLease }
-
 func (c *cluster) join(config group.Config) *group.Member {
 	c.Helper()
 	m, err := group.Join(c.Context(), config)
@@ -132,8 +131,8 @@ func (c *cluster) joinAll(changes ...func(*group.Config)) {
 	c.ready(c.voters...)
 }
 
-func (c *cluster) client(changes ...func(*group.Config)) *group.Client {
-	client := must(group.Connect(c.config("", changes...)))
+func (c *cluster) client() *group.Client {
+	client := must(group.Connect(c.config("")))
 	c.Cleanup(func() { client.Close() })
 	return client
 }

@@ -189,7 +189,7 @@ func TestAThousandElections(t *testing.T) {
 	}
 	c := newCluster(t, "a", "b", "c")
 	c.direct = true
-	c.joinAll(defaultLease)
+	c.joinAll()
 	var leave []func()
 	var spells []spell
 	for i := range elections {
@@ -200,7 +200,7 @@ func TestAThousandElections(t *testing.T) {
 		spells = append(spells, s)
 		c.run("b", s.Election())
 	}
-	c.keeps(spells[0], group.DefaultLease)
+	c.keeps(spells[0], lease)
 	for _, s := range spells {
 		c.keeps(s, 0)
 	}
@@ -224,7 +224,7 @@ func TestFiftyMembers(t *testing.T) {
 		want[c.voters[i]] = "candidate direct"
 	}
 	c.direct, want["m00"] = true, "leader self"
-	c.joinAll(defaultLease)
+	c.joinAll()
 	// On a busy machine the handshakes take every cycle for a while, so let them finish.
 	for _, name := range c.voters {
 		c.eventually(name+" is linked to all", func() bool {
@@ -235,7 +235,7 @@ func TestFiftyMembers(t *testing.T) {
 		})
 	}
 	first := c.lead()
-	c.shows(c.client(defaultLease), want)
+	c.shows(c.client(), want)
 	c.keeps(first, lease)
 	c.leave["m00"]()
 	c.keeps(c.next(), lease)
