@@ -98,7 +98,7 @@ func (c *cluster) wire(from, to string) *proxy.Proxy {
 	return c.wires[pair]
 }
 
-func (c *cluster) config(name string, changes ...func(*group.Config)) group.Config {
+func (c *cluster) config(name string) group.Config {
 	config := group.Config{Name: name, Peers: group.Peers{}, Key: c.key, Lease: lease, StateDir: filepath.Join(c.dir, name)}
 	config.Logger = slog.New(slog.NewTextHandler(c.Output(), nil)).With("member", name)
 	for _, voter := range c.voters {
@@ -107,9 +107,6 @@ func (c *cluster) config(name string, changes ...func(*group.Config)) group.Conf
 		}
 	}
 	config.NoVote = config.Peers[name] == ""
-	for _, change := range changes {
-		change(&config)
-	}
 	return config
 }
 
@@ -126,7 +123,11 @@ func (c *cluster) join(config group.Config) *group.Member {
 
 func (c *cluster) joinAll(changes ...func(*group.Config)) {
 	for _, name := range c.voters {
-		c.join(c.config(name, changes...))
+		config := c.config(name)
+		for _, change := range changes {
+			change(&config)
+		}
+		c.join(config)
 	}
 	c.ready(c.voters...)
 }

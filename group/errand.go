@@ -111,7 +111,8 @@ func (s *store) Handover(ctx context.Context, election, to string) (primus.Leade
 }
 
 // Release ends the term that a [primus.Term.Receipt] names. The caller vouches that its work
-// has stopped. It returns once a majority of voters has the news, and waits for no others.
+// has stopped. It returns once a majority of voters has the news, and waits for no others,
+// unless done is set: then every candidate that it knows of must have it too.
 func (s *store) Release(ctx context.Context, receipt []byte, done bool) error {
 	r, err := lease.ParseReceipt(receipt)
 	if err != nil {
